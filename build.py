@@ -1,0 +1,8 @@
+"""`python build.py ARGS` is `logitlab build ARGS`."""
+
+import sys
+
+from report.cli import main
+
+if __name__ == "__main__":
+    sys.exit(main(["build", *sys.argv[1:]]))

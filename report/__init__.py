@@ -1,0 +1,1 @@
+"""The logitlab report generator: from a table and a lab.toml to HTML and PDF."""

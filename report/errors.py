@@ -1,0 +1,17 @@
+"""The one kind of error that users are meant to see."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(Exception):
+    """Bad input. The command line prints the message alone and exits with status 2."""
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """A sentence that offers the nearest known word, or lists some when none is near."""
+    by_folded = {name.casefold(): name for name in known}
+    if nearest := get_close_matches(word.casefold(), by_folded, n=1, cutoff=0.5):
+        return f"Did you mean '{by_folded[nearest[0]]}'?"
+    names = list(by_folded.values())
+    return f"Choose from: {', '.join(names[:12])}{', …' if len(names) > 12 else ''}."
