@@ -1,0 +1,61 @@
+"""`fit` and its result."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from solvers.arrays import Array
+from solvers.optimum.driver import solve
+from solvers.optimum.inputs import checked_amount, checked_data
+from solvers.optimum.penalty import Penalty
+
+FINEST_TOL = 1e-15  # an objective holds no more digits
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """The optimum if `converged`, and otherwise the last point that was reached."""
+
+    intercept: float
+    coef: Array
+    converged: bool
+    objective: float
+    iterations: int
+
+
+def fit(
+    X: ArrayLike,
+    y: ArrayLike,
+    l1: float = 0.0,
+    l2: float = 0.0,
+    *,
+    penalise_intercept: bool = False,
+    start: Fit | None = None,
+    tol: float = 5e-9,
+) -> Fit:
+    """Minimise Σ [log(1 + exp(zᵢ)) − yᵢzᵢ] + l1‖w‖₁ + (l2/2)‖w‖², where z = b + Xw.
+
+    X is used as given and has no column of ones; y is 0 or 1. `start` is an earlier fit to start
+    from, and `tol` bounds the relative gap to the least objective. Separated data without a
+    penalty has no optimum, so `converged` is False. Bad input raises ValueError.
+    """
+    X, y = checked_data(X, y)
+    l1, l2 = checked_amount("l1", l1), checked_amount("l2", l2)
+    tol = max(checked_amount("tol", tol), FINEST_TOL)
+    penalty = Penalty.uniform(X.shape[1] + 1, l1, l2, penalise_intercept)
+    beta = None if start is None else _starting_point(start, X.shape[1])
+    # A trial step may overflow; the line search then refuses it.
+    with np.errstate(all="ignore"):
+        found = solve(X, y, penalty, not penalise_intercept, beta, tol)
+    coef = found.beta[1:]
+    coef.setflags(write=False)
+    return Fit(float(found.beta[0]), coef, found.converged, found.objective, found.steps)
+
+
+def _starting_point(start: Fit, width: int) -> Array:
+    if not isinstance(start, Fit) or np.shape(start.coef) != (width,):
+        raise ValueError(f"start must be an earlier Fit with {width} coefficients")
+    beta = np.empty(width + 1)
+    beta[0], beta[1:] = start.intercept, start.coef
+    return beta

@@ -1,0 +1,69 @@
+"""The objective at a point, and the line search between points."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from solvers.arrays import Array
+from solvers.optimum.penalty import Penalty
+from solvers.optimum.rows import Rows, row_losses
+
+SUFFICIENT_DECREASE = 1e-4
+
+
+@dataclass(slots=True)
+class Point:
+    beta: Array
+    objective: float
+    gradient: Array  # of the loss and the L2 penalty
+    scores: Array
+    misses: Array  # each row's probability of the wrong label
+
+
+@dataclass(slots=True)
+class Problem:
+    rows: Rows
+    penalty: Penalty
+    steps: int = 0
+
+    def at(self, beta: Array) -> Point:
+        loss, gradient, scores, misses = self.rows.evaluate(beta)
+        if self.penalty.l2 is not None:
+            gradient += self.penalty.l2 * beta
+        return Point(beta, loss + self.penalty.value(beta), gradient, scores, misses)
+
+    def with_ridge(self, gram: Array) -> Array:
+        if self.penalty.l2 is not None:
+            gram.ravel()[:: len(gram) + 1] += self.penalty.l2
+        return gram
+
+    def descent(self, point: Point, step: Array) -> float:
+        """The first-order decrease along a step: twice what the quadratic model promises."""
+        slope = point.gradient.dot(step)
+        if (l1 := self.penalty.l1) is not None:
+            slope += l1.dot(np.abs(point.beta + step) - np.abs(point.beta))
+        return -float(slope)
+
+    def advance(self, point: Point, step: Array, descent: float) -> Point | None:
+        """The first of ever shorter steps that lowers the objective enough, if any does."""
+        self.steps += 1
+        trial = self.at(point.beta + step)
+        if trial.objective <= point.objective - SUFFICIENT_DECREASE * descent:
+            return trial
+        change = trial.scores - point.scores
+        reach = float(np.abs(change).max())
+        # Curvature barely changes over so short a step, so only rounding can hide its decrease.
+        if reach < 0.01 and descent < 1e-9 * point.objective:
+            return trial
+        length = 0.5
+        while 1e-3 < length * reach < np.inf:
+            beta = point.beta + length * step
+            value = row_losses(point.scores + length * change)[0] + self.penalty.value(beta)
+            if value <= point.objective - SUFFICIENT_DECREASE * length * descent:
+                return self.at(beta)
+            length *= 0.5 if length * reach < 64 else 0.125
+        return None
+
+    def separates(self, point: Point) -> bool:
+        """Whether the point classifies every row rightly, and so proves that no optimum exists."""
+        return self.penalty.absent and point.scores[point.scores.argmax()] < -1e-3

@@ -1,0 +1,111 @@
+"""The step that minimises a quadratic model of the loss, plus the L1 penalty."""
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+
+from solvers.arrays import Array
+
+ROUNDING = 2.0**-52
+
+
+def cholesky(matrix: Array) -> Array:
+    """The lower factor, after the least damping that makes a singular matrix definite."""
+    damping = ROUNDING * len(matrix)
+    damped = matrix
+    while damping < 1e3:
+        try:
+            return np.linalg.cholesky(damped).astype(np.float64, copy=False)
+        except np.linalg.LinAlgError:
+            damping *= 16
+            damped = matrix + np.diag(damping * matrix.diagonal() + 1e-200)
+    return np.full_like(matrix, np.nan)
+
+
+def independence(matrix: Array) -> float:
+    """The least share of a column's square that the earlier columns leave unexplained."""
+    return float((cholesky(matrix).diagonal() ** 2 / (matrix.diagonal() + 1e-100)).min())
+
+
+def solve_positive(matrix: Array, vector: Array) -> Array:
+    # NumPy factors, because SciPy's BLAS has threads of its own that would fight with NumPy's.
+    return _substitution()(cholesky(matrix).T, vector)[0]
+
+
+@cache
+def _substitution() -> Callable[[Array, Array], tuple[Array, int]]:
+    from scipy.linalg.lapack import dpotrs
+
+    return dpotrs
+
+
+def model_step(hessian: Array, gradient: Array, beta: Array, l1: Array | None) -> Array:
+    """The d that minimises gradient·d + ½ d·hessian·d + Σ l1ⱼ|βⱼ + dⱼ|.
+
+    With L1 this is an active-set method: solve with the signs held, stop coefficients at zero,
+    and let in those whose slope beats the penalty. No round raises the model.
+    """
+    if l1 is None:
+        return solve_positive(hessian, -gradient)
+    free = l1 == 0
+    threshold = l1 * (1 + 1e-12)  # the copy of an active column must not enter on rounding alone
+    step, point, slope = np.zeros(len(beta)), beta, gradient
+    settled, one_at_a_time = False, False
+    for attempt in range(20 * len(beta) + 20):
+        signs = np.sign(point)
+        active = np.logical_or(signs, free)
+        if settled or not attempt:
+            entering = ((np.abs(slope) > threshold) > active).nonzero()[0]
+            if len(entering):
+                room = 1 if one_at_a_time else max(16, np.count_nonzero(active))
+                entering = _steepest(entering, room, slope, hessian, l1)
+                signs[entering], active[entering] = -np.sign(slope[entering]), True
+            elif settled:
+                break
+        move, settled = _move_with_signs(hessian, slope + l1 * signs, point, signs * ~free, active)
+        if attempt and not np.count_nonzero(move):
+            if one_at_a_time:
+                break
+            one_at_a_time = True
+        step += move
+        if not settled:
+            stopped = point + move == 0
+            step[stopped] = -beta[stopped]  # so that beta + step is exactly zero
+        point, slope = beta + step, gradient + hessian.dot(step)
+    return step
+
+
+def _steepest(
+    candidates: np.ndarray, room: int, slope: Array, hessian: Array, l1: Array
+) -> np.ndarray:
+    if len(candidates) <= room:
+        return candidates
+    gains = (np.abs(slope) - l1)[candidates] ** 2 / hessian.diagonal()[candidates]
+    return candidates[np.argsort(-gains, kind="stable")[:room]]
+
+
+def _move_with_signs(
+    hessian: Array, slope: Array, point: Array, signs: Array, active: np.ndarray
+) -> tuple[Array, bool]:
+    """A move of the active coefficients that changes no sign, and whether it is their best."""
+    while True:
+        move = np.zeros(len(point))
+        chosen = active.nonzero()[0]
+        if len(chosen):
+            block = hessian.take(chosen, 0).take(chosen, 1)
+            move[chosen] = solve_positive(block, -slope[chosen])
+        crossing = (point + move) * signs < 0
+        if not np.count_nonzero(crossing):
+            return move, True
+        refused = crossing & (point == 0)
+        if not np.count_nonzero(refused):
+            break
+        active = active & ~refused
+    # Stopping all that cross at once is far quicker, when it lowers the model.
+    clipped = np.where(crossing, -point, move)
+    if clipped.dot(slope + hessian.dot(clipped) / 2) < 0:
+        return clipped, False
+    reach = np.where(crossing, -point / move, np.inf)
+    first = reach <= reach.min()
+    return np.where(first, -point, reach.min() * move), False

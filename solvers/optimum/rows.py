@@ -1,0 +1,129 @@
+"""The data in the two layouts that the iterations read: copied if small, streamed if large.
+
+Both stand for the matrix A whose row i is (1 − 2yᵢ)·(1, xᵢ − centre). The loss is then
+Σ softplus(Aβ), and a row is classified rightly when its score (Aβ)ᵢ is negative.
+"""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from solvers.arrays import Array
+from solvers.optimum.inputs import BAD_VALUES
+
+BLOCK_CELLS = 2**19  # stays in the cache between two products, and is enough for BLAS to thread
+SCORE_LIMIT = 200.0  # keeps exp from overflow and from slow subnormal numbers
+
+
+def row_losses(scores: Array) -> tuple[float, Array]:
+    """Σ softplus(scores), and each row's probability of the wrong label, from one exponential."""
+    odds = np.maximum(scores, -SCORE_LIMIT)
+    excess = 0.0
+    if odds[odds.argmax()] > SCORE_LIMIT:
+        excess = float(np.maximum(odds - SCORE_LIMIT, 0).sum())
+        np.minimum(odds, SCORE_LIMIT, out=odds)
+    np.exp(odds, out=odds)
+    loss = float(np.add.reduce(np.log1p(odds))) + excess
+    odds /= odds + 1
+    return loss, odds
+
+
+def row_weights(misses: Array) -> Array:
+    """Each row's curvature. Where 1 − miss rounds to 0, a floor keeps the Newton step finite."""
+    weights: Array = (1 + 2**-52) - misses
+    weights *= misses
+    return weights
+
+
+class CopiedRows:
+    """A itself, stored by columns, so that each operation is one short NumPy call."""
+
+    def __init__(self, X: Array, flip: Array, centre: Array) -> None:
+        self.X, self.flip, self.centre = X, flip, centre
+        self.columns = np.empty((X.shape[1] + 1, len(X)))
+        self.columns[0], self.columns[1:] = 1, X.T
+        self.columns[1:] -= centre[:, None]
+        self.columns *= flip
+        cells = self.columns.ravel()
+        if not math.isfinite(np.einsum("i,i", cells, cells)):
+            raise ValueError(BAD_VALUES)
+
+    def scores(self, beta: Array) -> Array:
+        scores: Array = beta.dot(self.columns)
+        return scores
+
+    def evaluate(self, beta: Array) -> tuple[float, Array, Array, Array]:
+        """The loss, its gradient, the scores and the probabilities of the wrong label."""
+        scores = beta.dot(self.columns)
+        loss, misses = row_losses(scores)
+        return loss, self.columns.dot(misses), scores, misses
+
+    def gram(self, weights: Array) -> Array:
+        """Aᵀ diag(weights) A."""
+        weighted = self.columns * np.sqrt(weights)
+        gram: Array = weighted.dot(weighted.T)
+        return gram
+
+
+class StreamedRows:
+    """X where it lies, read a block at a time. The ones, signs and centre are never stored."""
+
+    def __init__(self, X: Array, flip: Array, centre: Array) -> None:
+        self.X, self.flip, self.centre = X, flip, centre
+
+    def blocks(self, cells: int = BLOCK_CELLS) -> Iterator[slice]:
+        rows, width = self.X.shape
+        count = max(1, min(rows * max(width, 8) // cells, rows // 1024))
+        return (slice(rows * k // count, rows * (k + 1) // count) for k in range(count))
+
+    def scores(self, beta: Array) -> Array:
+        scores: Array = self.X @ beta[1:]
+        scores += beta[0] - self.centre @ beta[1:]
+        scores *= self.flip
+        return scores
+
+    def evaluate(self, beta: Array) -> tuple[float, Array, Array, Array]:
+        scores, misses = np.empty(len(self.X)), np.empty(len(self.X))
+        loss, gradient = 0.0, np.zeros(len(beta))
+        coef, intercept = beta[1:], beta[0] - self.centre @ beta[1:]
+        for block in self.blocks():
+            X, flip, part = self.X[block], self.flip[block], scores[block]
+            np.matmul(X, coef, out=part)
+            part += intercept
+            part *= flip
+            block_loss, residuals = row_losses(part)
+            misses[block] = residuals
+            residuals *= flip
+            loss += block_loss
+            gradient[0] += residuals.sum()
+            gradient[1:] += residuals @ X
+        gradient[1:] -= gradient[0] * self.centre
+        if not np.isfinite(gradient).all() and not np.isfinite(self.X).all():
+            raise ValueError(BAD_VALUES)
+        return loss, gradient, scores, misses
+
+    def gram(self, weights: Array, precision: type[np.floating] = np.float64) -> Array:
+        size = self.X.shape[1] + 1
+        gram = np.zeros((size, size))
+        centred = self.centre.any()
+        for block in self.blocks(BLOCK_CELLS // 4):
+            roots = np.sqrt(weights[block]).astype(precision, copy=False)
+            weighted = (self.X[block] - self.centre if centred else self.X[block]).astype(
+                precision, copy=not centred
+            )
+            weighted *= roots[:, None]
+            gram[1:, 1:] += weighted.T @ weighted
+            gram[0, 1:] += roots @ weighted
+        gram[1:, 0] = gram[0, 1:]
+        gram[0, 0] = weights.sum()
+        if precision is np.float64 and not np.isfinite(gram).all():
+            raise ValueError(BAD_VALUES)
+        return gram
+
+    def subset(self, chosen: np.ndarray) -> "StreamedRows":
+        X = self.X.take(chosen, axis=0) if self.X.flags.c_contiguous else self.X[chosen]
+        return StreamedRows(X, self.flip[chosen], self.centre)
+
+
+Rows = CopiedRows | StreamedRows
