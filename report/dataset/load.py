@@ -1,0 +1,109 @@
+"""From a file and the data settings to a Dataset."""
+
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from report.dataset.categories import Categories, level_key
+from report.dataset.columns import Column, is_missing, read_column
+from report.dataset.missing import MissingCodes
+from report.dataset.model import Dataset, LeftOut, Reason
+from report.dataset.rows import complete_rows
+from report.dataset.target import read_target
+from report.dataset.terms import encode, fill_matrix, term_names
+from report.errors import InputError
+from report.reading import Table, read_table
+from report.reading.decimal_marks import DecimalMarks
+from report.reading.limits import MAX_TERMS, check_limit
+from report.reading.text import quote
+from report.settings import DataSettings
+
+
+def load_dataset(path: Path, settings: DataSettings) -> Dataset:
+    table = read_table(path, sheet=settings.sheet, encoding=settings.encoding)
+    file, order = table.file, table.names
+    if not len(table):
+        raise InputError(f"{file} has column names but no rows of data.")
+    target = order[-1] if settings.target is None else table.find(settings.target)
+    suspects = dict.fromkeys(map(table.find, settings.suspect_zeros))
+    missing, marks = MissingCodes(settings.missing), DecimalMarks(table, settings.decimal)
+    labels = read_target(table, target, settings.positive, missing, marks.of(target))
+    columns, reasons = _read_features(table, target, settings, missing, marks)
+
+    rows, constant = complete_rows(file, target, labels, columns)
+    for name in constant:
+        del columns[name]
+        reasons[name] = "constant"
+    left_out = tuple(LeftOut(name, reasons[name]) for name in order if name in reasons)
+    if not columns:
+        raise InputError(_no_features(file, target, left_out))
+
+    gaps = {name: int(is_missing(c).sum()) for name, c in {**columns, target: labels}.items()}
+    zeros = tuple((name, _zeros(columns[name], rows)) for name in suspects if name in columns)
+    encodings = {n: encode(n, c, rows) for n, c in columns.items() if isinstance(c, Categories)}
+    names = term_names(file, columns, encodings)
+    return Dataset(
+        features=fill_matrix(file, columns, encodings, rows, len(names)),
+        y=labels.codes[rows].astype(np.float64),
+        names=names,
+        target=target,
+        positive=labels.levels[1],
+        negative=labels.levels[0],
+        rows_read=len(rows),
+        missing=tuple((name, gaps[name]) for name in order if gaps.get(name)),
+        left_out=left_out,
+        encoded=tuple(encodings.values()),
+        zeros=zeros,
+    )
+
+
+def _read_features(
+    table: Table, target: str, settings: DataSettings, missing: MissingCodes, marks: DecimalMarks
+) -> tuple[dict[str, Column], dict[str, Reason]]:
+    """Takes each column out of the table once it is read, to free its text."""
+    chosen = None if settings.features is None else set(map(table.find, settings.features))
+    categorical = set(map(table.find, settings.categorical))
+    if chosen and target in chosen:
+        raise InputError(
+            f"{table.file}: column {quote(target)} is the target. Take it out of `features`, "
+            "or choose another target."
+        )
+    del table.columns[target]
+    columns: dict[str, Column] = {}
+    reasons: dict[str, Reason] = {}
+    for name in table.names:
+        found: Column | Reason = "unselected"
+        if chosen is None or name in chosen:
+            found = read_column(
+                table, name, missing, marks, chosen=bool(chosen), categorical=name in categorical
+            )
+        if isinstance(found, str):
+            reasons[name] = found
+        else:
+            columns[name] = found
+            check_limit(table.file, len(columns), MAX_TERMS, "or more terms", "Use fewer columns.")
+        del table.columns[name]
+        if len(table) > 100_000:
+            pa.default_memory_pool().release_unused()
+    return columns, reasons
+
+
+def _zeros(column: Column, rows: NDArray[np.bool_]) -> int:
+    if isinstance(column, Categories):
+        return int(column.counts(rows)[[level_key(level) == 0 for level in column.levels]].sum())
+    return int(np.count_nonzero(column[rows] == 0))
+
+
+def _no_features(file: str, target: str, left_out: tuple[LeftOut, ...]) -> str:
+    if not left_out:
+        return (
+            f"{file} has only one column, {quote(target)}. It needs a feature too; separate "
+            "the columns with commas, semicolons or tabs."
+        )
+    listed = ", ".join(f"{quote(item.name)} ({item.reason})" for item in left_out[:8])
+    return (
+        f"{file}: no column is left to predict {quote(target)} from. Left out: {listed}. "
+        "Add a feature, or list the ones to use in `features` in lab.toml."
+    )

@@ -1,0 +1,111 @@
+"""A column as numbers, unless it is text. A typo among numbers is an error."""
+
+import re
+from typing import NoReturn
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from report.dataset.categories import distinct_cells
+from report.dataset.missing import MissingCodes
+from report.errors import InputError
+from report.reading import Table
+from report.reading.numbers import Mark, parse_plain, parse_quantity
+from report.reading.text import fold, quote
+
+Numbers = NDArray[np.float64]
+
+# Sums of squares of anything larger would overflow.
+MAX_MAGNITUDE = 1e100
+_OPEN_ENDED = re.compile(r"[<>≤≥]=?\d+|\d+(\+|(or)?more|\D?이상)|more|\d+[-~]\d+")
+_INFINITE = re.compile(r"[-+]?(inf|infinity|∞)")
+
+
+def read_numbers(table: Table, name: str, missing: MissingCodes, decimal: Mark) -> Numbers | None:
+    """The values, with NaN where missing; None if the column is text."""
+    cells = table.columns[name]
+    if cells.type == pa.string():
+        values = parse_plain(cells, decimal)
+        if not _fill_in_the_rest(table, name, values, missing, decimal):
+            return None
+    else:
+        values = np.array(cells, dtype=np.float64)
+    for code in missing.numbers:
+        values[values == code] = np.nan
+    if (huge := np.abs(values) > MAX_MAGNITUDE).any():
+        problem = "is infinite or too large. Correct it, or leave the cell empty."
+        _refuse(table, name, int(huge.argmax()), problem)
+    return values
+
+
+def _fill_in_the_rest(
+    table: Table, name: str, values: Numbers, missing: MissingCodes, decimal: Mark
+) -> bool:
+    """Parse the cells that were not plain numbers, and tell whether the column is numeric."""
+    unread = np.isnan(values)
+    if not unread.any():
+        return True
+    rows = np.flatnonzero(unread)
+    texts, positions = distinct_cells(table.columns[name].filter(unread))
+    parsed, units = np.full(len(texts), np.nan), np.full(len(texts), "", dtype=object)
+    is_word = np.zeros(len(texts), dtype=bool)
+    for at, text in enumerate(texts):
+        if (folded := fold(text)) in missing.among_numbers:
+            continue
+        if quantity := parse_quantity(text, decimal):
+            parsed[at], units[at] = quantity
+        elif _INFINITE.fullmatch(folded):
+            parsed[at] = np.inf
+        else:
+            is_word[at] = True
+    values[rows] = parsed[positions]
+    if len(typos := rows[is_word[positions]]):
+        if _is_text(values, [texts[at] for at in np.flatnonzero(is_word)], len(typos)):
+            return False
+        _refuse_typos(table, name, typos)
+    if units.any():
+        _check_one_unit(table, name, values, rows, units[positions])
+    return True
+
+
+def _is_text(values: Numbers, words: list[str], word_cells: int) -> bool:
+    numbers = values[~np.isnan(values)]
+    distinct = len(np.unique(numbers))
+    if distinct <= 10 and all(_OPEN_ENDED.fullmatch(fold(word)) for word in words):
+        return word_cells > 1  # A scale such as 0, 1, 2, 3+.
+    if len(numbers) < word_cells:
+        return distinct < max(5, 2 * len(words))
+    # Codes, such as ticket numbers, of which many have letters.
+    whole = bool((numbers % 1 == 0).all())
+    return whole and len(words) >= max(20, distinct / 5)
+
+
+def _refuse_typos(table: Table, name: str, rows: NDArray[np.intp]) -> NoReturn:
+    more = f" ({len(rows) - 1:,} more in this column)" if len(rows) > 1 else ""
+    fix = "Correct it, or list it in `missing`, or the column in `categorical`, in lab.toml."
+    if rows[0] == 0:
+        fix += " If this row holds units or a second header, delete it."
+    _refuse(table, name, int(rows[0]), f"is not a number{more}. {fix}")
+
+
+def _check_one_unit(
+    table: Table, name: str, values: Numbers, rows: NDArray[np.intp], units: NDArray[np.object_]
+) -> None:
+    has_unit = units != ""
+    unit = units[has_unit][0]
+    bare = np.abs(values) > 0
+    bare[rows[has_unit]] = False
+    if len(other := rows[has_unit & (units != unit)]):
+        problem = f"is not in {quote(unit)} like the cells above. Use one unit."
+        _refuse(table, name, int(other[0]), problem)
+    # 12% beside 0.12, or a lone 4.5g that is a slip of the finger.
+    fractions = unit == "%" and bare.any() and np.abs(values[bare]).max() <= 1
+    if fractions or bare.sum() > has_unit.sum():
+        problem = "has a unit that other cells lack. Write the whole column in one way."
+        _refuse(table, name, int(rows[has_unit][0]), problem)
+
+
+def _refuse(table: Table, name: str, row: int, problem: str) -> NoReturn:
+    value = quote(str(table.columns[name][row].as_py()))
+    raise InputError(f"{table.where(row, name)}: {value} {problem}")

@@ -1,0 +1,83 @@
+"""Excel workbooks: .xlsx, .xlsm and .xls."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from report.errors import InputError, suggest
+from report.reading import xlsx
+from report.reading.body import collect, take_head, tidy
+from report.reading.header import Record, column_names, find_header
+from report.reading.table import Table
+from report.reading.text import fold, quote
+
+
+def read_workbook(path: Path, sheet_name: str | None, *, zipped: bool) -> Table:
+    try:
+        sheet = _load_sheet(path, sheet_name, zipped)
+        padding: dict[int, list[tuple[int, int]]] = defaultdict(list)
+        for row, column, digits in xlsx.padded_cells(path, sheet.name) if zipped else ():
+            padding[row].append((column, digits))
+    except (InputError, OSError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException:  # A Rust panic in calamine is no Exception.
+        raise InputError(
+            f"{path.name} is damaged, protected by a password, or not an Excel workbook. "
+            "Save it again as .xlsx or CSV."
+        ) from None
+    header = find_header(path.name, "row", take_head(_records(sheet, padding, {})))
+    fractions: dict[int, int] = {}
+    body = collect(path.name, "row", header, _records(sheet, padding, fractions))
+    columns, lines = tidy(path.name, "row", header, body)
+    names = column_names(path.name, header[1])
+    stored = frozenset(name for at, name in enumerate(names) if fractions.get(at, 0) > header[0])
+    return Table(path.name, columns, lines, line_word="row", stored_numbers=stored)
+
+
+def _load_sheet(path: Path, wanted: str | None, zipped: bool) -> CalamineSheet:
+    if zipped:
+        xlsx.check_unpacked_size(path)
+    # From the open file, so that the content decides the format, not the extension.
+    with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+        sheets = [item for item in book.sheets_metadata if item.typ == SheetTypeEnum.WorkSheet]
+        if wanted is None:
+            names = [item.name for item in sheets if item.visible == SheetVisibleEnum.Visible]
+        elif not (names := [item.name for item in sheets if fold(item.name) == fold(wanted)]):
+            hint = suggest(wanted, (item.name for item in sheets))
+            raise InputError(f"{path.name} has no sheet {quote(wanted)}. {hint}")
+        passed_over = []
+        for name in names:
+            if zipped:
+                xlsx.check_extent(path, name)
+            sheet = book.get_sheet_by_name(name)
+            if sheet.height > 1 and sheet.width > 1:
+                return sheet
+            passed_over.append(sheet)  # Empty, a cover note, or a single column.
+        return max(passed_over, key=lambda sheet: sheet.height)
+
+
+def _records(
+    sheet: CalamineSheet, padding: dict[int, list[tuple[int, int]]], fractions: dict[int, int]
+) -> Iterator[Record]:
+    """Rows as text. `fractions` receives each column's last row with a stored fraction."""
+    if sheet.start is None:
+        return
+    # calamine starts at the sheet's first row, but at the first column that is used.
+    first_column = sheet.start[1]
+    for row, values in enumerate(sheet.iter_rows()):
+        cells = []
+        for at, value in enumerate(values):
+            if not isinstance(value, float):
+                cells.append(str(value))
+            elif value.is_integer() and abs(value) < 1e16:
+                cells.append(str(int(value)))
+            else:
+                cells.append(repr(value))
+                fractions[at] = row + 1
+        for column, digits in padding.get(row, ()):
+            at = column - first_column
+            if 0 <= at < len(cells) and not isinstance(values[at], str) and cells[at].isdigit():
+                cells[at] = cells[at].zfill(digits)
+        yield row + 1, cells
