@@ -25,11 +25,11 @@ def find_separation(X: Array, y: Array) -> Separation | None:
     signs = 2.0 * y - 1
     ray = _best_single_column(X, signs)
     if ray is None:
-        ray = _ray_beyond_noise(X, signs)
+        ray = separating_ray(X, signs)
         if ray is None:
             return None
         ray = _with_few_columns(X, signs, ray)
-    elif not ray.strict and (complete := _ray_beyond_noise(X, signs, strict=True)):
+    elif not ray.strict and (complete := separating_ray(X, signs, strict=True)):
         ray = _with_few_columns(X, signs, complete)
     return Separation(
         complete=ray.strict,
@@ -59,8 +59,8 @@ def _best_single_column(X: Array, signs: Array) -> Ray | None:
     return best
 
 
-def _ray_beyond_noise(X: Array, signs: Array, *, strict: bool = False) -> Ray | None:
-    """The rounding noise of a dependent column is no feature, so it may not separate anything."""
+def separating_ray(X: Array, signs: Array, *, strict: bool = False) -> Ray | None:
+    """Any ray that separates. The rounding noise of a dependent column is no feature to use."""
     ray = find_ray(X, signs, strict=strict)
     if ray is None or not (null := null_space(X)).size or X.shape[1] - null.shape[1] == len(X):
         return ray

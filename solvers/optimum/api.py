@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from solvers.arrays import Array
-from solvers.optimum.driver import solve
 from solvers.optimum.inputs import checked_amount, checked_data
 from solvers.optimum.penalty import Penalty
+from solvers.optimum.tall import solve_tall
+from solvers.optimum.wide import solve_wide
 
 FINEST_TOL = 1e-15  # an objective holds no more digits
 
@@ -45,9 +46,10 @@ def fit(
     tol = max(checked_amount("tol", tol), FINEST_TOL)
     penalty = Penalty.uniform(X.shape[1] + 1, l1, l2, penalise_intercept)
     beta = None if start is None else _starting_point(start, X.shape[1])
+    solve = solve_wide if X.shape[1] > len(X) else solve_tall
     # A trial step may overflow; the line search then refuses it.
     with np.errstate(all="ignore"):
-        found = solve(X, y, penalty, not penalise_intercept, beta, tol)
+        found = solve(X, y, penalty, beta, tol)
     coef = found.beta[1:]
     coef.setflags(write=False)
     return Fit(float(found.beta[0]), coef, found.converged, found.objective, found.steps)

@@ -32,8 +32,7 @@ def newton(
     point: Point,
     tol: float,
     is_separated: Callable[[], bool],
-    *,
-    check_dependence: bool = False,
+    check_dependence: bool,
 ) -> tuple[Point, bool]:
     """The last point and whether it is the optimum. `is_separated` settles the doubtful cases."""
     rows, penalty = problem.rows, problem.penalty

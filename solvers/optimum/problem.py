@@ -1,5 +1,6 @@
 """The objective at a point, and the line search between points."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -31,6 +32,17 @@ class Problem:
         if self.penalty.l2 is not None:
             gradient += self.penalty.l2 * beta
         return Point(beta, loss + self.penalty.value(beta), gradient, scores, misses)
+
+    def start(self, warm: Array | None, cold: Array) -> Point:
+        """The warm start, unless it is worse than the cold one, which has only an intercept."""
+        if warm is not None:
+            point = self.at(warm)
+            # The cold intercept is the log-odds of the labels, or 0, so its loss is an entropy.
+            share = 1 / (1 + math.exp(-cold[0]))
+            entropy = math.log1p(math.exp(cold[0])) - share * cold[0]
+            if point.objective <= len(point.scores) * entropy:
+                return point
+        return self.at(cold.copy())
 
     def with_ridge(self, gram: Array) -> Array:
         if self.penalty.l2 is not None:

@@ -1,0 +1,60 @@
+"""Columns on a common scale, for the decisions that an unpenalised problem sometimes needs."""
+
+import numpy as np
+
+from solvers.arrays import Array
+from solvers.existence.dependence import NOISE, singular_directions
+from solvers.existence.separation import separating_ray
+from solvers.optimum.inputs import BAD_VALUES
+
+PROBED_ROWS = 63
+
+
+def probe(X: Array) -> Array:
+    return X[:: 1 + len(X) // PROBED_ROWS]
+
+
+def typical_values(X: Array) -> Array:
+    """Medians of a few rows. Unlike means, they ignore outliers and cancel a constant exactly."""
+    rows = np.sort(probe(X), axis=0)
+    middle: Array = rows[len(rows) // 2]
+    return middle
+
+
+class Balanced:
+    """(1, X) with columns of typical size one, and with outlying rows shrunk to that size.
+
+    Neither scaling changes which columns are dependent or whether the classes are separated.
+    """
+
+    def __init__(self, X: Array) -> None:
+        self.centre = typical_values(X)
+        self.design = np.ones((len(X), X.shape[1] + 1), order="F")
+        features = np.subtract(X, self.centre, out=self.design[:, 1:])
+        if not np.isfinite(features).all():
+            raise ValueError(BAD_VALUES)
+        self.scale = np.array([_typical_size(column) for column in features.T])
+        features /= self.scale
+        self.design /= np.maximum(self.design.max(axis=1), -self.design.min(axis=1))[:, None]
+
+    def is_separated(self, y: Array) -> bool:
+        return separating_ray(self.design, 2 * y - 1) is not None
+
+    def independent_basis(self) -> Array:
+        """T such that XT has uncorrelated columns and, with the intercept, spans what X does."""
+        ones, features = self.design[:, 0], self.design[:, 1:]
+        varying = features.any(axis=0)
+        if not varying.any():
+            return np.empty((len(varying), 0))
+        features = features[:, varying] - np.outer(ones, (ones @ features)[varying] / (ones @ ones))
+        spread = features.std(axis=0)
+        values, vectors = singular_directions(features / spread)
+        kept = values > NOISE
+        basis = np.zeros((len(varying), np.count_nonzero(kept)))
+        basis[varying] = vectors[:, kept] / values[kept] / (spread * self.scale[varying])[:, None]
+        return basis
+
+
+def _typical_size(column: Array) -> float:
+    sizes = np.abs(column[column != 0])
+    return float(np.median(sizes[:: 1 + len(sizes) // 1000])) if len(sizes) else 1.0

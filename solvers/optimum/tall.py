@@ -1,0 +1,94 @@
+"""Chooses the layout, the centre, the start and the iteration for all the columns of X at once."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from solvers.arrays import Array
+from solvers.optimum.basis import Balanced, probe, typical_values
+from solvers.optimum.curvature import Sample
+from solvers.optimum.newton import DependentColumnsError, newton
+from solvers.optimum.penalty import Penalty
+from solvers.optimum.problem import Problem
+from solvers.optimum.quasi_newton import quasi_newton, sample_size, sampled_start
+from solvers.optimum.rows import CopiedRows, StreamedRows
+
+SMALL_CELLS = 100_000
+QUASI_NEWTON_TOL = 1e-11  # exact Hessians take over below this
+
+
+@dataclass(slots=True)
+class Solution:
+    beta: Array  # intercept first
+    objective: float
+    converged: bool
+    steps: int
+
+
+def solve_tall(X: Array, y: Array, penalty: Penalty, start: Array | None, tol: float) -> Solution:
+    def is_separated() -> bool:
+        return Balanced(X).is_separated(y)
+
+    try:
+        return _solve(X, y, penalty, start, tol, is_separated, penalty.absent)
+    except DependentColumnsError:
+        balanced = Balanced(X)
+    basis = balanced.independent_basis()
+    found = _solve((X - balanced.centre) @ basis, y, penalty, None, tol, is_separated, False)
+    coef = basis @ found.beta[1:]
+    found.beta = np.r_[found.beta[0] - balanced.centre @ coef, coef]
+    return found
+
+
+def _solve(
+    X: Array,
+    y: Array,
+    penalty: Penalty,
+    start: Array | None,
+    tol: float,
+    is_separated: Callable[[], bool],
+    check_dependence: bool,
+) -> Solution:
+    count, width = X.shape
+    # Centring only moves the intercept, which is harmless unless the intercept is penalised.
+    centre = np.zeros(width) if penalty.on_intercept else typical_values(X)
+    flip = 1 - 2 * y
+    cold = np.zeros(width + 1)
+    if not penalty.on_intercept:
+        positives = float(np.add.reduce(y))
+        cold[0] = math.log(positives / (count - positives))
+    converged = False
+    if X.size <= SMALL_CELLS or count < 4 * width:
+        problem = Problem(CopiedRows(X, flip, centre), penalty)
+        point = problem.start(_shifted(start, centre), cold)
+    else:
+        rows, centre = _streamed(X, flip, centre)
+        problem = Problem(rows, penalty)
+        sample = Sample.draw(rows, sample_size(count, width + 1))
+        warm = sampled_start(problem, sample, cold) if start is None else _shifted(start, centre)
+        point = problem.start(warm, cold)
+        point, converged = quasi_newton(problem, sample, point, max(tol, QUASI_NEWTON_TOL))
+    if not converged or tol < QUASI_NEWTON_TOL:
+        point, converged = newton(problem, point, tol, is_separated, check_dependence)
+    point.beta[0] -= centre.dot(point.beta[1:])
+    return Solution(point.beta, point.objective, converged, problem.steps)
+
+
+def _shifted(start: Array | None, centre: Array) -> Array | None:
+    if start is not None:
+        start = start.copy()
+        start[0] += centre.dot(start[1:])
+    return start
+
+
+def _streamed(X: Array, flip: Array, centre: Array) -> tuple[StreamedRows, Array]:
+    """The rows and the centre they use. X is copied only if BLAS or precision demands it."""
+    spread = np.abs(probe(X) - centre).mean(axis=0)
+    centre = np.where(np.abs(centre) > spread, centre, 0)
+    if (np.abs(centre) > 1e3 * spread).any():
+        return StreamedRows(X - centre, flip, np.zeros_like(centre)), centre
+    if X.itemsize not in X.strides or min(X.strides) <= 0 or not X.flags.aligned:
+        X = np.ascontiguousarray(X)
+    return StreamedRows(X, flip, centre), centre

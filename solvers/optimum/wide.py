@@ -1,0 +1,65 @@
+"""More columns than rows: a penalised optimum lies in a small subspace, so solve it there."""
+
+import numpy as np
+
+from solvers.arrays import Array
+from solvers.loss import sigmoid
+from solvers.optimum.basis import typical_values
+from solvers.optimum.inputs import BAD_VALUES
+from solvers.optimum.penalty import Penalty
+from solvers.optimum.quadratic import cholesky, independence, solve_positive
+from solvers.optimum.tall import Solution, solve_tall
+
+ROUGH_TOL = 1e-3  # enough to tell which columns are missing
+
+
+def solve_wide(X: Array, y: Array, penalty: Penalty, start: Array | None, tol: float) -> Solution:
+    if not np.isfinite(X).all():
+        raise ValueError(BAD_VALUES)
+    if penalty.l1 is not None:
+        return _on_working_columns(X, y, penalty, penalty.l1[1:], start, tol)
+    if penalty.l2 is not None and (found := _in_row_space(X, y, penalty, start, tol)):
+        return found
+    return solve_tall(X, y, penalty, start, tol)
+
+
+def _on_working_columns(
+    X: Array, y: Array, penalty: Penalty, l1: Array, start: Array | None, tol: float
+) -> Solution:
+    """Solve on a few columns, and add those whose gradient beats the penalty until none does."""
+    centred = X if penalty.on_intercept else X - typical_values(X)
+    beta = np.zeros(X.shape[1] + 1) if start is None else start.copy()
+    working = beta != 0
+    working[0] = True
+    steps, aim = 0, max(tol, ROUGH_TOL)
+    while True:
+        part = X[:, working[1:]]
+        found = solve_tall(part, y, penalty.of(working), beta[working], aim)
+        beta[working], steps = found.beta, steps + found.steps
+        residuals = sigmoid(found.beta[0] + part @ found.beta[1:]) - y
+        excess = np.where(working[1:], 0, np.abs(residuals @ centred) - l1 * (1 + 1e-12))
+        if (missing := np.count_nonzero(excess > 0)) == 0:
+            if aim == tol:
+                return Solution(beta, found.objective, found.converged, steps)
+            aim = tol
+        room = max(32, np.count_nonzero(beta))
+        working[1 + np.argsort(-excess, kind="stable")[: min(missing, room)]] = True
+
+
+def _in_row_space(
+    X: Array, y: Array, penalty: Penalty, start: Array | None, tol: float
+) -> Solution | None:
+    """With XXᵀ = LLᵀ, ridge on X is ridge on L. None if XXᵀ is too ill-conditioned for that."""
+    centre = np.zeros(X.shape[1]) if penalty.on_intercept else typical_values(X)
+    centred = X - centre
+    kernel = centred @ centred.T
+    if not independence(kernel) > 1e-4:
+        return None
+    factor = cholesky(kernel)
+    if start is not None:
+        reduced = solve_positive(kernel, centred @ start[1:]) @ factor
+        start = np.r_[start[0] + centre @ start[1:], reduced]
+    found = solve_tall(factor, y, penalty.of(slice(len(X) + 1)), start, tol)
+    coef = solve_positive(kernel, factor @ found.beta[1:]) @ centred
+    found.beta = np.r_[found.beta[0] - centre @ coef, coef]
+    return found
