@@ -17,7 +17,7 @@ MIN_ROWS_OF_A_NAMELESS_INDEX = 30
 
 # The name patterns are searched in the output of `name_words`.
 _ID_NAME = re.compile(
-    r"(^id |\b(id|ids|uid|uuid|guid|pid|ssn|mrn|identifier|zip|zipcode|postcode)$)"
+    r"(^id |\b(id|ids|uid|uuid|guid|ssn|mrn|identifier|zip|zipcode|postcode)$)"
     r"|\b(user|patient|student|subject|customer|sample|case|emp|member)id$"
     r"|\b(patient|student|subject|customer|account|employee|member|serial|roll|record|case|card"
     r"|ticket|order|id) (no|nr|num|number|code)$|\b(zip|postal) code$"
@@ -25,19 +25,24 @@ _ID_NAME = re.compile(
 )
 _INDEX_NAME = re.compile(
     r"^(\d*|unnamed \d+|index|idx|index level \d+|row|row ?(names?|no|num|number)|obs|observation"
-    r"|no|nr|num|number|seq|serial|s ?n|sl no|sr no|번호|순번|연번|순서)$"
+    r"|pid|sid|no|nr|num|number|seq|serial|s ?n|sl no|sr no|번호|순번|연번|순서)$"
 )
 _CONTACT_NAME = re.compile(
     r"\b(name|names|surname|(first|last|full|user|nick)name|initials|e ?mail|phone|telephone|tel"
     r"|mobile|address|contact)( (no|number|\d))?$"
-    r"|(이름|성명|성함|닉네임|메일|전화|연락처|휴대폰|핸드폰|주소|(학생|환자|고객|회원|[가-힣]자) ?명)$"
+    r"|(이름|성명|성함|닉네임|메일|전화|연락처|휴대폰|핸드폰|주소)$"
+    r"|(학생|환자|고객|회원|[가-힣]자) ?명$"
 )
 _PERSON_NAME = re.compile(
-    r"^(patient|student|subject|participant|respondent|person|customer|client|user|member|employee"
-    r"|teacher|instructor|advisor|doctor|physician|surgeon|nurse|manager|author|owner|who"
-    r"|학생|환자|고객|회원|응답자|참가자|지원자|작성자|보호자|담당자?|담당의|주치의|담임|.*교수|.*교사)$"
+    r"^(patient|student|subject|participant|respondent|person|individual|customer|client|user"
+    r"|member|employee|teacher|instructor|advisor|doctor|physician|surgeon|nurse|manager|author"
+    r"|owner|who|학생|환자|고객|회원|응답자|참가자|지원자|작성자|보호자"
+    r"|담당자?|담당의|주치의|담임|.*교수|.*교사)$"
 )
-_RANK_NAME = re.compile(r"\b(rank|ranking|age|year|day|week|month|time)s?\b|석차|순위|등수|나이")
+_MEASURE_NAME = re.compile(
+    r"^(x|t)\d?$|\b(rank|ranking|age|year|month|week|day|hour|time|trial|dose|score|income|price)s?\b"
+    r"|석차|순위|등수|나이|연도|시간|점수|소득|금액"
+)
 _CONTACT = re.compile(
     r"\S+@\S+\.\w+|https?://\S+|(\+\d{1,3}[ -]?)?\(?\d{1,4}\)?[ -]\d{3,4}[ -]\d{4}"
     r"|\d{6}-[\d*]{7}|\d{3}-\d\d-\d{4}|[0-9a-f]{8}(-?[0-9a-f]{4}){3,}[0-9a-f]*"
@@ -46,6 +51,11 @@ _CONTACT = re.compile(
 _KOREAN_NAME = re.compile(
     "[김이박최정강조윤장임한오서신권황안송류전홍고문양손배백허유남심노하곽성차주우구민진나]"
     "[가-힣*○O](?![도시군구동과부팀급형층업직원반점권])[가-힣*○O]"
+)
+_WESTERN_NAME = re.compile(
+    r"(James|John|Robert|Michael|William|David|Richard|Joseph|Thomas|Daniel|Paul|Mark|Peter|Tom|Bob"
+    r"|Alex|Chris|Mary|Jennifer|Linda|Susan|Sarah?|Karen|Lisa|Emma|Emily|Ann[ae]?|Alice|Jane|Maria"
+    r"|Carol|Laura|Smith|Johnson|Jones|Miller|Kim|Lee|Choi|Wang|Chen)\b.*|[A-Z]\. ?[A-Z][a-z]+"
 )
 _SERIAL = re.compile(r"\D{1,12}\d{3,}")
 
@@ -86,11 +96,12 @@ def numeric_role(words: str, values: Numbers) -> Reason | None:
     low, high, rows = values.min(), values.max(), len(values)
     if low < 0 or (values != np.floor(values)).any():
         return None
-    if _PERSON_NAME.search(words) and high > 2:
+    # A few small values under "doctor" are visits, not doctors.
+    if _PERSON_NAME.search(words) and len(np.unique(values)) > min(10, rows - 1):
         return "identifier"
     if _INDEX_NAME.search(words) and _is_index(words, values):
         return "index"
-    if _RANK_NAME.search(words) and high < 1e9:
+    if _MEASURE_NAME.search(words) and high < 1e9:
         return None
     unbroken = high - low + 1 == rows >= MIN_ROWS_OF_A_NAMELESS_INDEX
     if unbroken and len(np.unique(values)) == rows:
@@ -118,6 +129,8 @@ def levels_identify(words: str, column: Categories) -> bool:
     if all(map(is_yes_or_no, levels)):
         return False
     if any("@" in level and _CONTACT.fullmatch(level) for level in levels):
+        return True
+    if 3 * sum(_WESTERN_NAME.fullmatch(level) is not None for level in levels) >= count:
         return True
     names = sum(_KOREAN_NAME.fullmatch(level) is not None for level in levels)
     serials = sum(_SERIAL.fullmatch(level) is not None for level in levels)

@@ -11,7 +11,7 @@ from report.dataset.categories import distinct_cells
 from report.dataset.missing import MissingCodes
 from report.errors import InputError
 from report.reading import Table
-from report.reading.numbers import Mark, parse_plain, parse_quantity
+from report.reading.numbers import Mark, as_floats, parse_plain, parse_quantity
 from report.reading.text import fold, quote
 
 Numbers = NDArray[np.float64]
@@ -19,6 +19,7 @@ Numbers = NDArray[np.float64]
 # Sums of squares of anything larger would overflow.
 MAX_MAGNITUDE = 1e100
 _OPEN_ENDED = re.compile(r"[<>≤≥]=?\d+|\d+(\+|(or)?more|\D?이상)|more|\d+[-~]\d+")
+_WITH_SUFFIX = re.compile(r"[-+]?\d[\d.,]*(\D{1,10})")
 _INFINITE = re.compile(r"[-+]?(inf|infinity|∞)")
 
 
@@ -30,7 +31,7 @@ def read_numbers(table: Table, name: str, missing: MissingCodes, decimal: Mark) 
         if not _fill_in_the_rest(table, name, values, missing, decimal):
             return None
     else:
-        values = np.array(cells, dtype=np.float64)
+        values = as_floats(cells)
     for code in missing.numbers:
         values[values == code] = np.nan
     if (huge := np.abs(values) > MAX_MAGNITUDE).any():
@@ -74,10 +75,13 @@ def _is_text(values: Numbers, words: list[str], word_cells: int) -> bool:
     distinct = len(np.unique(numbers))
     if distinct <= 10 and all(_OPEN_ENDED.fullmatch(fold(word)) for word in words):
         return word_cells > 1  # A scale such as 0, 1, 2, 3+.
+    suffixes = [match[1] for word in words if (match := _WITH_SUFFIX.fullmatch(fold(word)))]
+    if len(suffixes) > max(12, len(words) / 2) and len(set(suffixes)) <= 2:
+        return False  # Measurements in a unit that is not known, such as 120 mmHg.
     if len(numbers) < word_cells:
         return distinct < max(5, 2 * len(words))
     # Codes, such as ticket numbers, of which many have letters.
-    whole = bool((numbers % 1 == 0).all())
+    whole = bool((numbers == np.floor(numbers)).all())
     return whole and len(words) >= max(20, distinct / 5)
 
 

@@ -71,10 +71,11 @@ def tidy(
     names = column_names(f"{file}, {line_word} {header_line}", titles)
     keep = np.ones(len(body.lines), dtype=bool)
     keep[_rows_equal_to([""] * len(titles), body)] = False
-    keep[_rows_equal_to(titles, body)] = False
+    if not all(map(is_number, titles)):  # A header like 0, 1, 2 may equal a real row.
+        keep[_rows_equal_to(titles, body)] = False
     _drop_footer(body, keep)
     lines = body.lines[keep]
-    if len(short := np.intersect1d(lines, list(body.short)) if body.short else ()):
+    if body.short and len(short := np.intersect1d(lines, list(body.short))):
         raise InputError(
             f"{file}, {line_word} {short[0]}: only {body.short[int(short[0])]} of the "
             f"{len(names)} columns are there. Add the missing separators, or delete the line."

@@ -49,13 +49,23 @@ class DecimalMarks:
         if not votes.either:
             return votes.leader or self._setting or self._agreed or "."
         mark = self._setting or self._agreed or self._table.usual_decimal or votes.leader
-        if mark is None:
+        if mark is None or (not self._setting and self._looks_grouped(name, mark)):
             row = pc.index(self._table.columns[name], votes.example).as_py()
             raise InputError(
                 f"{self._table.where(row, name)}: {quote(votes.example)} may have a decimal mark "
                 'or a thousands separator. Set decimal = "." or "," under [data] in lab.toml.'
             )
         return mark
+
+    def _looks_grouped(self, name: str, mark: Mark) -> bool:
+        """Beside a bare 941, cells like 8.752 and 1.015 are more likely thousands."""
+        votes = self._votes[name]
+        if votes.leader or votes.either < 5 or mark not in votes.example:
+            return False
+        cells = self._table.columns[name][: 20 * _SAMPLE].to_pylist()
+        sizes = [(mark in cell, abs(parse_number(cell, mark) or 0)) for cell in cells]
+        largest = max((size for marked, size in sizes if marked), default=1000)
+        return any(size >= max(100, 2 * largest) for marked, size in sizes if not marked)
 
     @cached_property
     def _agreed(self) -> Mark | None:

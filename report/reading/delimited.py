@@ -18,12 +18,14 @@ from report.reading.body import Body, collect, take_head, tidy
 from report.reading.header import HEAD_ROWS, Record, find_header
 from report.reading.limits import check_shape
 from report.reading.table import Table
+from report.reading.text import clean
 
 ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
 # A tie goes to the earlier one, since commas also occur inside numbers.
 SEPARATORS = "\t;|,"
-# A larger file is judged by its first lines and parsed in parallel.
+# The encoding and the separator are judged by this much of the file.
 SAMPLE_BYTES = 2**20
+PARALLEL_BYTES = 2**18
 
 _ENCODING_FIX = "Save it as CSV UTF-8, or set `encoding` under [data] in lab.toml."
 
@@ -33,7 +35,7 @@ def read_delimited(path: Path, encoding: str | None) -> Table:
         sample = file.read(SAMPLE_BYTES) + file.readline(SAMPLE_BYTES)
     if sample.startswith(codecs.BOM_UTF16_LE) and len(sample) % 2:
         sample += b"\0"  # The other half of the line end.
-    encoding = encoding or _encoding_of(path.name, sample)
+    encoding = clean(encoding or "") or _encoding_of(path.name, sample)
     try:
         return _read(path, encoding)
     except LookupError:
@@ -56,13 +58,13 @@ def _read(path: Path, encoding: str) -> Table:
     with path.open(encoding=encoding, newline="") as file:
         opening = file.read(SAMPLE_BYTES)
     if "\0" in opening:
-        raise InputError(f"{path.name} is not a table in {encoding} text. {_ENCODING_FIX}")
+        raise InputError(f"{path.name} holds binary data, not a table. {_ENCODING_FIX}")
     separator = _separator(opening)
     with closing(_records(path, encoding, separator)) as records:
         head = take_head(records)
     header = find_header(path.name, "line", head)
     body = None
-    if path.stat().st_size > SAMPLE_BYTES:
+    if path.stat().st_size > PARALLEL_BYTES:
         body = _read_regular(path, encoding, separator, header, len(head[-1][1]))
     if body is None:
         with closing(_records(path, encoding, separator)) as records:

@@ -43,6 +43,8 @@ def parse_quantity(text: str, decimal: Mark = ".") -> tuple[float, str] | None:
         text = unicodedata.normalize("NFKC", text).translate(_SIGNS)
     if text.startswith("(") and text.endswith(")"):
         text = "-" + text[1:-1]
+    elif text.endswith("-") and ("." in text or "," in text):  # As ledgers print it; 3- is a grade.
+        text = "-" + text[:-1]
     if len(text) > 400 or not (match := _DECORATED.fullmatch(text)):
         return None
     sign, currency, digits, unit = match.groups("")
@@ -70,7 +72,7 @@ def parse_plain(cells: pa.ChunkedArray, decimal: Mark) -> NDArray[np.float64]:
         try:
             # A failing cast is slow, so the first cells go ahead.
             cells[:100].cast(pa.float64())
-            return np.array(cells.cast(pa.float64()), dtype=np.float64)
+            return as_floats(cells.cast(pa.float64()))
         except pa.ArrowInvalid:
             pass
     cells = pc.ascii_trim_whitespace(cells)
@@ -78,4 +80,9 @@ def parse_plain(cells: pa.ChunkedArray, decimal: Mark) -> NDArray[np.float64]:
     digits = pc.replace_substring(pc.if_else(plain, cells, None), _GROUPER[decimal], "")
     if decimal == ",":
         digits = pc.replace_substring(digits, ",", ".")
-    return np.array(digits.cast(pa.float64()), dtype=np.float64)
+    return as_floats(digits.cast(pa.float64()))
+
+
+def as_floats(column: pa.ChunkedArray) -> NDArray[np.float64]:
+    """A writable copy of a numeric column, with NaN for null."""
+    return np.array(column.to_numpy(), dtype=np.float64)

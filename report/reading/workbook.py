@@ -40,7 +40,10 @@ def _load_sheet(path: Path, wanted: str | None, zipped: bool) -> CalamineSheet:
     if zipped:
         xlsx.check_unpacked_size(path)
     # From the open file, so that the content decides the format, not the extension.
-    with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
+    with (
+        path.open("rb") as file,
+        CalamineWorkbook.from_filelike(file) as book,
+    ):
         sheets = [item for item in book.sheets_metadata if item.typ == SheetTypeEnum.WorkSheet]
         if wanted is None:
             names = [item.name for item in sheets if item.visible == SheetVisibleEnum.Visible]
@@ -51,7 +54,7 @@ def _load_sheet(path: Path, wanted: str | None, zipped: bool) -> CalamineSheet:
         for name in names:
             if zipped:
                 xlsx.check_extent(path, name)
-            sheet = book.get_sheet_by_name(name)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=True)
             if sheet.height > 1 and sheet.width > 1:
                 return sheet
             passed_over.append(sheet)  # Empty, a cover note, or a single column.
@@ -66,7 +69,7 @@ def _records(
         return
     # calamine starts at the sheet's first row, but at the first column that is used.
     first_column = sheet.start[1]
-    for row, values in enumerate(sheet.iter_rows()):
+    for row, values in enumerate(_unmerged_rows(sheet, first_column)):
         cells = []
         for at, value in enumerate(values):
             if not isinstance(value, float):
@@ -81,3 +84,19 @@ def _records(
             if 0 <= at < len(cells) and not isinstance(values[at], str) and cells[at].isdigit():
                 cells[at] = cells[at].zfill(digits)
         yield row + 1, cells
+
+
+def _unmerged_rows(sheet: CalamineSheet, first_column: int) -> Iterator[list[object]]:
+    """A cell merged down a column shows its value on each of its rows, so each gets it."""
+    merges = defaultdict(list)
+    for (top, left), (bottom, right) in sheet.merged_cell_ranges:
+        if left == right and 0 <= left - first_column < sheet.width:
+            merges[top].append((left - first_column, bottom))
+    running: dict[int, tuple[int, object]] = {}
+    for row, stored in enumerate(sheet.iter_rows()):
+        values: list[object] = list(stored)
+        running.update((at, (bottom, values[at])) for at, bottom in merges.get(row, ()))
+        for at, (bottom, value) in running.items():
+            if row <= bottom:
+                values[at] = value
+        yield values
