@@ -7,11 +7,10 @@ from numpy.typing import ArrayLike
 
 from solvers.arrays import Array
 from solvers.optimum.inputs import checked_amount, checked_data
+from solvers.optimum.newton import FINEST_TOL
 from solvers.optimum.penalty import Penalty
 from solvers.optimum.tall import solve_tall
 from solvers.optimum.wide import solve_wide
-
-FINEST_TOL = 1e-15  # an objective holds no more digits
 
 
 @dataclass(frozen=True, eq=False)

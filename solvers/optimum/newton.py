@@ -10,21 +10,23 @@ from solvers.optimum.quadratic import independence, model_step
 from solvers.optimum.rows import row_weights
 
 MAX_STEPS = 200
+FINEST_TOL = 1e-15  # an objective holds no more digits
 NEARLY_DONE = 1e-7  # a relative gap at which the Hessian still resolves a separating direction
 NEARLY_DEPENDENT = 1e-9
+NEGLIGIBLE = 1e-60  # the probability of a far outlier, which no step brings back
 
 
 class DependentColumnsError(Exception):
     """The Hessian is too near singular to trust, and no penalty makes up for it."""
 
 
-def keeps_dual_feasible(shifts: Array, misses: Array) -> bool:
+def keeps_dual_feasible(shifts: Array, misses: Array, slack: float = 0.0) -> bool:
     """Whether misses + shifts, the probabilities that the quadratic model predicts, stay positive.
 
     They satisfy the optimality condition exactly. If they are probabilities, they are a point of
     the dual problem: an optimum exists, and the model's estimate of the gap can be believed.
     """
-    return not np.count_nonzero(shifts + 0.5 * misses < -1e-60)
+    return not np.count_nonzero(shifts + 0.5 * misses < -slack)
 
 
 def newton(
@@ -36,11 +38,12 @@ def newton(
 ) -> tuple[Point, bool]:
     """The last point and whether it is the optimum. `is_separated` settles the doubtful cases."""
     rows, penalty = problem.rows, problem.penalty
-    exists = not penalty.absent
+    exists, polished = not penalty.absent, False
     for _ in range(MAX_STEPS):
         if not exists and problem.separates(point):
             break
-        weights = row_weights(point.misses)
+        misses = point.misses()
+        weights = row_weights(misses)
         hessian = problem.with_ridge(rows.gram(weights))
         if check_dependence and not independence(hessian) > NEARLY_DEPENDENT:
             raise DependentColumnsError
@@ -49,21 +52,25 @@ def newton(
         descent = problem.descent(point, step)
         gap = abs(descent) / (2 * point.objective)
         if gap <= max(tol, NEARLY_DONE):
-            feasible = keeps_dual_feasible(weights * rows.scores(step), point.misses)
+            change = rows.scores(step)
+            shifts = weights * change
             if not exists:
-                proven = feasible and _resolves_every_row(point, hessian)
+                proven = keeps_dual_feasible(shifts, misses) and _resolved(misses, hessian)
                 if not proven and is_separated():
                     break
                 exists = True
-            if feasible and gap <= tol:
-                # The step is paid for already, and it squares the error.
-                return problem.advance(point, step, descent) or point, True
+            if gap <= tol and keeps_dual_feasible(shifts, misses, NEGLIGIBLE):
+                # The step is paid for already, and it squares the error. If that leaves a row of
+                # little weight short of rounding, the finest tolerance takes one more.
+                if polished or tol > FINEST_TOL or np.abs(change).max() < 1e-7:
+                    return problem.advance(point, step, descent) or point, True
+                polished = True
         if (following := problem.advance(point, step, descent)) is None:
             break
         point = following
-    return point, False
+    return point, polished
 
 
-def _resolves_every_row(point: Point, hessian: Array) -> bool:
+def _resolved(misses: Array, hessian: Array) -> bool:
     """False if rounding could hide a direction in which only vanishing rows have curvature."""
-    return point.misses[point.misses.argmin()] > 1e-10 or independence(hessian) > NEARLY_DEPENDENT
+    return misses[misses.argmin()] > 1e-10 or independence(hessian) > NEARLY_DEPENDENT

@@ -18,7 +18,13 @@ class Point:
     objective: float
     gradient: Array  # of the loss and the L2 penalty
     scores: Array
-    misses: Array  # each row's probability of the wrong label
+    known_misses: Array | None
+
+    def misses(self, chosen: np.ndarray | slice | None = None) -> Array:
+        """Each chosen row's probability of the wrong label."""
+        if chosen is None and self.known_misses is not None:
+            return self.known_misses
+        return row_losses(self.scores if chosen is None else self.scores[chosen])[1]
 
 
 @dataclass(slots=True)

@@ -1,13 +1,14 @@
 """The step that minimises a quadratic model of the loss, plus the L1 penalty."""
 
-from collections.abc import Callable
 from functools import cache
+from types import ModuleType
 
 import numpy as np
 
 from solvers.arrays import Array
 
 ROUNDING = 2.0**-52
+UNTHREADED = 48  # no BLAS threads a factorisation of this order
 
 
 def cholesky(matrix: Array) -> Array:
@@ -29,15 +30,19 @@ def independence(matrix: Array) -> float:
 
 
 def solve_positive(matrix: Array, vector: Array) -> Array:
+    if len(matrix) <= UNTHREADED:
+        _, solution, failed = _lapack().dposv(matrix, vector)
+        if not failed:
+            return solution
     # NumPy factors, because SciPy's BLAS has threads of its own that would fight with NumPy's.
-    return _substitution()(cholesky(matrix).T, vector)[0]
+    return _lapack().dpotrs(cholesky(matrix).T, vector)[0]
 
 
 @cache
-def _substitution() -> Callable[[Array, Array], tuple[Array, int]]:
-    from scipy.linalg.lapack import dpotrs
+def _lapack() -> ModuleType:
+    from scipy.linalg import lapack
 
-    return dpotrs
+    return lapack
 
 
 def model_step(hessian: Array, gradient: Array, beta: Array, l1: Array | None) -> Array:

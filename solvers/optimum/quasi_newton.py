@@ -3,10 +3,11 @@
 import numpy as np
 
 from solvers.arrays import Array
-from solvers.optimum.curvature import Curvature, Sample
+from solvers.optimum.curvature import Curvature
 from solvers.optimum.problem import Point, Problem
 from solvers.optimum.quadratic import model_step
 from solvers.optimum.rows import StreamedRows
+from solvers.optimum.sampling import Sample, Sampler
 
 MAX_STEPS = 40
 STALE = 0.15  # the drift of the weights that calls for a new Hessian
@@ -14,54 +15,59 @@ SLOW = 0.2  # a step that leaves this share of the gap calls for a better one
 FAR = 0.01  # the relative gap above which the quadratic model misjudges a step's length
 
 
-def sample_size(count: int, width: int) -> int:
-    """Rows for a Hessian that costs about as much as one pass over the data."""
-    return max(count // 16, min(200 * width, count // 8), 6 * width, 1000)
-
-
 def quasi_newton(
-    problem: Problem, sample: Sample, point: Point, tol: float, *, certify: bool = True
+    problem: Problem, sampler: Sampler, point: Point, tol: float, *, certify: bool = True
 ) -> tuple[Point, bool]:
     """The last point and whether it is within `tol`. In any trouble it leaves the job to Newton."""
-    assert isinstance(problem.rows, StreamedRows)
     curvature, hessian = None, np.empty(0)
     last_descent, slow_steps = np.inf, 0
     for _ in range(MAX_STEPS):
         if problem.separates(point):
             break
         if curvature is None or curvature.drift(point) > STALE:
-            curvature = Curvature.measure(sample, point)
-            if not curvature.definite and sample.stride > 1 and certify:
-                sample = Sample.draw(problem.rows, len(point.scores))
-                curvature = Curvature.measure(sample, point)
-            if not curvature.definite and certify and problem.penalty.absent:
+            curvature = _measure(problem, sampler, point, certify)
+            if not curvature.definite and problem.penalty.absent:
                 break
-            hessian = curvature.denoised() if curvature.definite else curvature.gram.copy()
-            hessian = problem.with_ridge(hessian)
+            hessian = problem.with_ridge(curvature.denoised())
             last_descent, slow_steps = np.inf, 0
         step = model_step(hessian, point.gradient, point.beta, problem.penalty.l1)
         descent = problem.descent(point, step)
         allowed = tol * point.objective
         if descent <= 2 * allowed and not certify:
             return point, True
-        if descent * sample.stride <= 4 * allowed:
-            gap = curvature.duality_gap(problem, point)
-            if gap <= allowed:
+        if descent <= 2 * allowed and descent * curvature.stride <= 3 * allowed:
+            if curvature.duality_gap(problem, point) <= allowed:
                 return point, True
-            if descent < 1e-3 * allowed:
+            if descent < 1e-4 * allowed:
                 break
         slow_steps += descent > SLOW * last_descent
         if slow_steps >= 2:
-            sample, curvature = Sample.draw(problem.rows, 8 * sample.size), None
+            sampler.enlarge()
+            curvature = None
             continue
         if descent > FAR * point.objective:
-            step = _rescaled(problem, sample, point, hessian, step)
+            step = _rescaled(problem, curvature.sample, point, hessian, step)
             descent = problem.descent(point, step)
         if (following := problem.advance(point, step, descent)) is None:
             break
         _bfgs_update(hessian, following.beta - point.beta, following.gradient - point.gradient)
         point, last_descent = following, descent
     return point, False
+
+
+def _measure(problem: Problem, sampler: Sampler, point: Point, careful: bool) -> Curvature:
+    """A sampled Hessian. If `careful`, a sample that misrepresents the data is replaced."""
+    while True:
+        sample = sampler.draw(point)
+        curvature = Curvature.measure(problem, sample, point)
+        if sample.complete or not careful:
+            return curvature
+        if sampler.norms is None and sample.is_uneven(curvature.weights, curvature.gram):
+            sampler.favour_leverage(curvature.gram)
+        elif curvature.definite:
+            return curvature
+        else:
+            sampler.enlarge()
 
 
 def _rescaled(problem: Problem, sample: Sample, point: Point, hessian: Array, step: Array) -> Array:
@@ -81,20 +87,25 @@ def _bfgs_update(hessian: Array, step: Array, change: Array) -> None:
         hessian += (vectors.T * (1 / found, -1 / expected)) @ vectors
 
 
-def sampled_start(problem: Problem, sample: Sample, cold: Array) -> Array | None:
+def sampled_start(problem: Problem, sampler: Sampler, cold: Array) -> Array | None:
     """The rough optimum of the sample alone, which saves the first passes over all the rows."""
-    rows, width = sample.rows, len(cold)
-    if sample.stride < 4 or sample.size < 50 * width:
+    rows, size, width = sampler.sample.rows, sampler.sample.size, len(cold)
+    stride = len(sampler.rows.X) / size
+    if stride < 4 or size < 50 * width:
         return None
-    small = Problem(rows, problem.penalty.for_sample(sample.stride, _prior(rows)))
-    smaller = Sample.draw(rows, sample_size(sample.size, width))
+    small = Problem(rows, problem.penalty.for_sample(stride, _prior(rows)))
+    smaller = Sampler(rows)
     point = small.start(sampled_start(small, smaller, cold), cold)
-    # The sample's optimum is this far from the true one anyway.
-    tol = width / sample.size / 8
+    # The sample's optimum is several times this far from the true one anyway.
+    tol = width / point.objective / 8
     return quasi_newton(small, smaller, point, tol, certify=False)[0].beta
 
 
 def _prior(rows: StreamedRows) -> Array:
-    """A faint ridge, because a sample may be separated where the data is not."""
-    spread = np.abs(rows.X[:: 1 + len(rows.X) // 256] - rows.centre).mean(axis=0)
-    return np.r_[0, 0.01 * spread**2]
+    """A faint ridge, because a sample may be separated where the data is not.
+
+    A column that hardly varies in the sample cannot be estimated from it, and is held at zero.
+    """
+    sizes = np.abs(rows.X[:: 1 + len(rows.X) // 256] - rows.centre)
+    varies = np.count_nonzero(sizes, axis=0) > 3
+    return np.r_[0, np.where(varies, 0.01 * sizes.mean(axis=0) ** 2, 1e30)]

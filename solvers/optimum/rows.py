@@ -5,14 +5,14 @@ Both stand for the matrix A whose row i is (1 − 2yᵢ)·(1, xᵢ − centre). 
 """
 
 import math
-from collections.abc import Iterator
 
 import numpy as np
 
 from solvers.arrays import Array
 from solvers.optimum.inputs import BAD_VALUES
 
-BLOCK_CELLS = 2**19  # stays in the cache between two products, and is enough for BLAS to thread
+PASS_CELLS = 2**19  # stays in the cache between two products, and is enough for BLAS to thread
+COPY_CELLS = 2**17  # for work on a copy of each block
 SCORE_LIMIT = 200.0  # keeps exp from overflow and from slow subnormal numbers
 
 
@@ -72,10 +72,10 @@ class StreamedRows:
     def __init__(self, X: Array, flip: Array, centre: Array) -> None:
         self.X, self.flip, self.centre = X, flip, centre
 
-    def blocks(self, cells: int = BLOCK_CELLS) -> Iterator[slice]:
+    def blocks(self, cells: int) -> list[slice]:
         rows, width = self.X.shape
         count = max(1, min(rows * max(width, 8) // cells, rows // 1024))
-        return (slice(rows * k // count, rows * (k + 1) // count) for k in range(count))
+        return [slice(rows * k // count, rows * (k + 1) // count) for k in range(count)]
 
     def scores(self, beta: Array) -> Array:
         scores: Array = self.X @ beta[1:]
@@ -83,17 +83,15 @@ class StreamedRows:
         scores *= self.flip
         return scores
 
-    def evaluate(self, beta: Array) -> tuple[float, Array, Array, Array]:
-        scores, misses = np.empty(len(self.X)), np.empty(len(self.X))
-        loss, gradient = 0.0, np.zeros(len(beta))
+    def evaluate(self, beta: Array) -> tuple[float, Array, Array, None]:
+        """The probabilities are not kept: storing them costs more than redoing a sample's."""
+        loss, gradient, scores = 0.0, np.zeros(len(beta)), np.empty(len(self.X))
         coef, intercept = beta[1:], beta[0] - self.centre @ beta[1:]
-        for block in self.blocks():
+        for block in self.blocks(PASS_CELLS):
             X, flip, part = self.X[block], self.flip[block], scores[block]
-            np.matmul(X, coef, out=part)
-            part += intercept
+            np.add(X @ coef if coef.any() else 0, intercept, out=part)
             part *= flip
             block_loss, residuals = row_losses(part)
-            misses[block] = residuals
             residuals *= flip
             loss += block_loss
             gradient[0] += residuals.sum()
@@ -101,17 +99,14 @@ class StreamedRows:
         gradient[1:] -= gradient[0] * self.centre
         if not np.isfinite(gradient).all() and not np.isfinite(self.X).all():
             raise ValueError(BAD_VALUES)
-        return loss, gradient, scores, misses
+        return loss, gradient, scores, None
 
     def gram(self, weights: Array, precision: type[np.floating] = np.float64) -> Array:
         size = self.X.shape[1] + 1
         gram = np.zeros((size, size))
-        centred = self.centre.any()
-        for block in self.blocks(BLOCK_CELLS // 4):
+        for block in self.blocks(COPY_CELLS):
             roots = np.sqrt(weights[block]).astype(precision, copy=False)
-            weighted = (self.X[block] - self.centre if centred else self.X[block]).astype(
-                precision, copy=not centred
-            )
+            weighted = self._centred(block).astype(precision)
             weighted *= roots[:, None]
             gram[1:, 1:] += weighted.T @ weighted
             gram[0, 1:] += roots @ weighted
@@ -121,9 +116,21 @@ class StreamedRows:
             raise ValueError(BAD_VALUES)
         return gram
 
+    def squared_norms(self, diagonal: Array) -> Array:
+        """Σⱼ Aᵢⱼ²/diagonalⱼ for each row: its leverage per unit of weight, were A orthogonal."""
+        norms = np.empty(len(self.X))
+        precisions = 1 / (diagonal + 1e-100)
+        for block in self.blocks(COPY_CELLS):
+            norms[block] = np.square(self._centred(block)) @ precisions[1:] + precisions[0]
+        return norms
+
     def subset(self, chosen: np.ndarray) -> "StreamedRows":
+        # `take` is quicker, but would first copy all of an array in another order.
         X = self.X.take(chosen, axis=0) if self.X.flags.c_contiguous else self.X[chosen]
         return StreamedRows(X, self.flip[chosen], self.centre)
+
+    def _centred(self, block: slice) -> Array:
+        return self.X[block] - self.centre if self.centre.any() else self.X[block]
 
 
 Rows = CopiedRows | StreamedRows

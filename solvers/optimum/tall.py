@@ -8,12 +8,12 @@ import numpy as np
 
 from solvers.arrays import Array
 from solvers.optimum.basis import Balanced, probe, typical_values
-from solvers.optimum.curvature import Sample
 from solvers.optimum.newton import DependentColumnsError, newton
 from solvers.optimum.penalty import Penalty
 from solvers.optimum.problem import Problem
-from solvers.optimum.quasi_newton import quasi_newton, sample_size, sampled_start
+from solvers.optimum.quasi_newton import quasi_newton, sampled_start
 from solvers.optimum.rows import CopiedRows, StreamedRows
+from solvers.optimum.sampling import Sampler
 
 SMALL_CELLS = 100_000
 QUASI_NEWTON_TOL = 1e-11  # exact Hessians take over below this
@@ -66,10 +66,10 @@ def _solve(
     else:
         rows, centre = _streamed(X, flip, centre)
         problem = Problem(rows, penalty)
-        sample = Sample.draw(rows, sample_size(count, width + 1))
-        warm = sampled_start(problem, sample, cold) if start is None else _shifted(start, centre)
+        sampler = Sampler(rows)
+        warm = sampled_start(problem, sampler, cold) if start is None else _shifted(start, centre)
         point = problem.start(warm, cold)
-        point, converged = quasi_newton(problem, sample, point, max(tol, QUASI_NEWTON_TOL))
+        point, converged = quasi_newton(problem, sampler, point, max(tol, QUASI_NEWTON_TOL))
     if not converged or tol < QUASI_NEWTON_TOL:
         point, converged = newton(problem, point, tol, is_separated, check_dependence)
     point.beta[0] -= centre.dot(point.beta[1:])

@@ -1,0 +1,101 @@
+"""The rows that stand in for all of them in a Hessian."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from solvers.arrays import Array
+from solvers.optimum.problem import Point
+from solvers.optimum.rows import StreamedRows, row_losses, row_weights
+
+INSPECTED_ROWS = 256
+UNEVEN = 3.0  # how many times fewer rows an even sample would need for the same accuracy
+
+
+@dataclass(slots=True)
+class Sample:
+    rows: StreamedRows
+    chosen: np.ndarray | slice
+    strides: Array | float  # how many rows each one stands for
+
+    @property
+    def size(self) -> int:
+        return len(self.rows.X)
+
+    @property
+    def complete(self) -> bool:
+        return isinstance(self.chosen, slice)
+
+    def weights(self, point: Point) -> Array:
+        return self.strides * row_weights(point.misses(self.chosen))
+
+    def is_uneven(self, weights: Array, gram: Array) -> bool:
+        """Whether a few rows carry the curvature, or some column has none in this sample."""
+        if not gram.diagonal().all():
+            return True
+        some = slice(None, None, 1 + self.size // INSPECTED_ROWS)
+        shares = np.square(self.rows.X[some] - self.rows.centre) * weights[some, None]
+        # Gaussian columns with equal weights have a kurtosis of 3.
+        kurtosis = len(shares) * np.square(shares / (shares.sum(axis=0) + 1e-300)).sum(axis=0)
+        return bool(kurtosis.mean() > 3 * UNEVEN)
+
+    def best_length(self, point: Point, step: Array, curvature: float, ridge: float) -> float:
+        """Where the sample expects the least objective along a step that the model ends at 1."""
+        change = self.rows.scores(step)
+        scores, misses = point.scores[self.chosen], point.misses(self.chosen)
+        counted = self.strides * change
+        length = 1.0
+        for _ in range(3):
+            moved = row_losses(scores + length * change)[1]
+            slope = (moved - misses).dot(counted) + ridge * length - curvature
+            bend = (row_weights(moved) * change).dot(counted) + ridge
+            factor = min(max(1 - float(slope / (bend * length)), 0.5), 2.0)
+            length *= factor
+            if abs(factor - 1) < 0.1:
+                break
+        return length if length > 0 else 1.0
+
+
+class Sampler:
+    """Draws evenly at first, and by leverage once the data has proved uneven. Draws are seeded."""
+
+    def __init__(self, rows: StreamedRows) -> None:
+        self.rows = rows
+        count, width = rows.X.shape
+        # A Hessian over this many rows costs about as much as one pass over them all.
+        self.size = max(count // 16, min(200 * width, count // 8), 6 * width, 1000)
+        self.norms: Array | None = None
+        self.sample = self._even()
+
+    def favour_leverage(self, gram: Array) -> None:
+        """Score every row against a sampled Hessian. A row in a column that it lacks ranks first."""
+        self.norms = self.rows.squared_norms(gram.diagonal())
+
+    def enlarge(self) -> None:
+        self.size *= 4
+        self.sample = self._even() if self.norms is None else self.sample
+
+    def draw(self, point: Point) -> Sample:
+        count, width = self.rows.X.shape
+        if 2 * self.size > count:
+            self.sample = self._even()
+        elif self.norms is not None:
+            weights = row_weights(point.misses())
+            weights += 0.02 * weights.mean()  # an outlier's weight may come back
+            # Rows that are taken for certain must not starve the others.
+            leverages = np.minimum(weights * self.norms, 4 * (width + 1) / self.size)
+            chances = np.minimum(leverages * (self.size / leverages.sum()), 1)
+            chances[leverages == leverages.max()] = 1
+            chosen = np.flatnonzero(np.random.default_rng(0).random(count) < chances)
+            self.sample = Sample(self.rows.subset(chosen), chosen, 1 / chances[chosen])
+        return self.sample
+
+    def _even(self) -> Sample:
+        """A row from each of `size` equal runs, so that neither order nor period biases it."""
+        count = len(self.rows.X)
+        if 2 * self.size > count:
+            return Sample(self.rows, slice(None), 1.0)
+        edges = np.arange(self.size + 1) * count // self.size
+        offsets = np.random.default_rng(0).random(self.size) * np.diff(edges)
+        chosen = edges[:-1] + offsets.astype(np.intp)
+        return Sample(self.rows.subset(chosen), chosen, count / self.size)
