@@ -1,23 +1,17 @@
 """What lab.toml may hold. Light to import, so that a mistake in it is reported at once."""
 
-import datetime
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
 FORMAT = 1
 CHAPTERS = ("theory", "data", "a", "b", "c", "methods", "model", "pitfalls", "checks")
+TAUGHT_METHOD = {"A": "gradient_descent", "B": "gradient_descent", "C": "subgradient"}
 
 Positive = Annotated[float, Meta(gt=0, le=1e300)]
 Language = Literal["ko", "en"]
 # One text, or one for each language.
 Wording = str | dict[Language, str]
-
-MethodName = Literal[
-    "gradient_descent", "stochastic", "minibatch", "accelerated", "newton",
-    "subgradient", "ista", "fista",
-]  # fmt: skip
-StepName = Literal["backtracking", "fixed", "unit_length", "proportional", "diminishing"]
 
 
 class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -28,7 +22,7 @@ class ReportSettings(Section, frozen=True):
     title: Wording = ""
     course: Wording = ""
     instructor: Wording = ""
-    date: str | datetime.date = ""
+    date: Wording = ""
     logo: str = ""
     language: Language = "ko"
     chapters: Annotated[tuple[str, ...], Meta(min_length=1)] = CHAPTERS
@@ -67,8 +61,8 @@ class StopSettings(Section, frozen=True):
 
 
 class MethodSettings(Section, frozen=True):
-    method: MethodName | None = None
-    step: StepName | None = None
+    method: str | None = None
+    step: str | None = None
     step_size: Positive | None = None
     batch_size: Annotated[int, Meta(ge=1)] = 32
     stop: StopSettings = StopSettings()

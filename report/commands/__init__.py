@@ -1,0 +1,15 @@
+"""The commands, one a file, each with `run(options) -> exit status`."""
+
+from argparse import Namespace
+
+from report.lab import Lab, open_lab
+
+
+def lab_from(options: Namespace) -> Lab:
+    return open_lab(
+        options.source,
+        target=options.target,
+        language=options.lang,
+        chapters=options.sections,
+        templates=options.templates,
+    )

@@ -1,0 +1,84 @@
+"""Puts a build's files in place: all or none, and never at the cost of anyone else's file."""
+
+import hashlib
+import json
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from filelock import FileLock
+
+from report.cache import digest, file_digest
+from report.errors import InputError
+
+# Lists what earlier builds wrote, so that only those files are replaced or removed.
+MANIFEST = ".logitlab.json"
+Written = dict[str, list[str]]  # a file's name, and the digests that it may have
+
+
+def write_output(folder: Path, files: dict[str, bytes]) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    # Outside the folder, which gets published.
+    lock = f"logitlab-{digest(str(Path.home()), str(folder.resolve()))[:24]}.lock"
+    with FileLock(Path(tempfile.gettempdir()) / lock):
+        before = _read_manifest(folder)
+        after = {name: [hashlib.sha256(files[name]).hexdigest()] for name in sorted(files)}
+        present = {
+            name: file_digest(folder / name) for name in before | after if (folder / name).is_file()
+        }
+        changed = [name for name in files if present.get(name) != after[name][0]]
+        for name in changed:
+            if (folder / name).exists() and (name not in before or name not in present):
+                raise InputError(
+                    f"{folder / name} exists, and logitlab did not write it. "
+                    "Move it, or choose another folder with --out."
+                )
+        stale = [name for name in present if name not in after and present[name] in before[name]]
+        if changed or before != after:
+            _swap(folder, {name: files[name] for name in changed}, stale, before, after)
+
+
+def _swap(
+    folder: Path, files: dict[str, bytes], stale: list[str], before: Written, after: Written
+) -> None:
+    with tempfile.TemporaryDirectory(prefix=".logitlab-", dir=folder) as staging:
+        # Claim both sets first: a build that is killed half-way is then mended by the next.
+        both = {name: before.get(name, []) + after.get(name, []) for name in before | after}
+        steps = [(MANIFEST, _encode(both)), *files.items()]
+        steps += [(MANIFEST, _encode(after))]
+        moves: list[tuple[Path, Path]] = []
+        for number, name in enumerate(stale):
+            moves.append((folder / name, Path(staging, f"stale-{number}")))
+        for number, (name, content) in enumerate(steps):
+            draft = Path(staging, f"new-{number}")
+            draft.write_bytes(content)
+            moves += [(folder / name, Path(staging, f"old-{number}")), (draft, folder / name)]
+        done = []
+        try:
+            for source, target in moves:
+                if source.exists():
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    done.append((source, target))
+                    source.replace(target)
+        except BaseException:
+            for source, target in reversed(done):
+                with suppress(OSError):
+                    target.replace(source)
+            raise
+
+
+def _encode(written: Written) -> bytes:
+    return json.dumps(written, indent=1).encode()
+
+
+def _read_manifest(folder: Path) -> Written:
+    try:
+        listed = json.loads((folder / MANIFEST).read_bytes())
+        root = folder.resolve()
+        return {
+            name: list(digests)
+            for name, digests in listed.items()
+            if (root / name).resolve().is_relative_to(root)
+        }
+    except (OSError, ValueError, AttributeError, TypeError):
+        return {}

@@ -1,0 +1,102 @@
+"""A lab and its results, as the files of a report."""
+
+import json
+import math
+from base64 import b64encode
+from functools import partial
+from typing import Any
+
+from report.cache import Cache
+from report.figures import WIDTH_MM
+from report.lab import Lab
+from report.product import Product
+from report.settings import FORMAT
+from report.terminal import progress
+from report.typesetting.document import Document
+from report.typesetting.embedding import GLYPHS, embed_fonts, embed_images
+from report.typesetting.formulas import standalone
+from report.workshop import Supplier
+
+_FIGURE = "art:figure-"
+_PIXELS_A_MM = 96 / 25.4
+# What results.json keeps of a problem. The rest serves the templates.
+_PROBLEM_KEYS = (
+    "status",
+    "columns",
+    "objective",
+    "coef",
+    "coef_raw",
+    "method",
+    "proximal",
+    "sklearn",
+)
+
+
+def render(lab: Lab, formats: tuple[str, ...], supplier: Supplier, store: Cache) -> Product:
+    # Until `compose`, nothing waits for the worker.
+    document, pdf_error = Document(lab, supplier, store), None
+    if "pdf" in formats:
+        from report.typesetting.pdf import missing_library
+
+        pdf_error = missing_library()
+    document.formulas.prefetch(document.sources.constant_formulas)
+    document.compose()
+
+    files = {}
+    if "pdf" in formats and pdf_error is None:
+        progress("Laying out the PDF")
+        files["report.pdf"] = render_pdf(document)
+    if "html" in formats or pdf_error:
+        files["report.html"] = render_html(document).encode()
+    files["results.json"] = results_json(document.studies.facts("core"))
+    for label, (_, drawing) in document.elements.figures.items():
+        files[f"figures/{label}.svg"] = drawing()["svg"].encode()
+    for study in document.studies.read.values():
+        files |= {f"tables/{name}": text.encode() for name, text in study["tables"].items()}
+    return Product(files, document.sources.inputs, pdf_error)
+
+
+def render_html(document: Document) -> str:
+    def figure(address: str) -> str:
+        svg = document.elements.figures[address.removeprefix(_FIGURE)][1]()["svg"]
+        return f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
+
+    sources = document.sources
+    html = embed_fonts(document.html("screen"), sources, woff=True)
+    html = embed_images(html, sources, document.language, figure)
+    return html.replace(GLYPHS, document.formulas.glyph_definitions(), 1)
+
+
+def render_pdf(document: Document) -> bytes:
+    from report.typesetting.pdf import Art, write_pdf
+    from report.typesetting.vector import to_drawing
+
+    sources = document.sources
+    html = embed_fonts(document.html("print"), sources, woff=False)
+    html = embed_images(html, sources, document.language, lambda address: address)
+    art = {
+        address: Art(*formula["box"][2:], partial(to_drawing, standalone(formula)))
+        for address, formula in document.formulas.used.items()
+    }
+    for label, (height, pending) in document.elements.figures.items():
+        drawing = partial(lambda wait: wait()["drawing"], pending)
+        art[_FIGURE + label] = Art(WIDTH_MM * _PIXELS_A_MM, height * _PIXELS_A_MM, drawing)
+    return write_pdf(html, art)
+
+
+def results_json(core: dict[str, Any]) -> bytes:
+    problems = {
+        key: {name: problem[name] for name in _PROBLEM_KEYS if name in problem}
+        for key, problem in core["problems"].items()
+    }
+    results = {"format": FORMAT} | core | {"problems": problems}
+    return json.dumps(_finite(results), ensure_ascii=False, indent=1).encode() + b"\n"
+
+
+def _finite(value: Any) -> Any:
+    """JSON has no NaN or infinity, so they become null."""
+    if isinstance(value, dict):
+        return {key: _finite(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return [_finite(inner) for inner in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
