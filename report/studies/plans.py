@@ -1,0 +1,50 @@
+"""Turns the solver settings into plans, with budgets that count work and never seconds."""
+
+import math
+
+from report.settings import TAUGHT_METHOD, MethodSettings
+from report.studies.experiment import Experiment
+from solvers import Plan, Stopping
+
+# In cells of X visited, for one method on one problem.
+WORK_BUDGET = 1.2e9
+# What the interpreter spends on one batch, in the same unit.
+BATCH_OVERHEAD = 20_000
+# In coefficients recorded, since the whole trace is written out.
+TRACE_BUDGET = 200_000
+MOST_ITERATIONS = 2000
+# These have no test that they are done, so they always use up their iterations.
+MOST_ITERATIONS_WITHOUT_TEST = {"subgradient": 500, "minibatch": 200, "stochastic": 50}
+
+
+def gradient_tolerance(rows: int) -> float:
+    """About 1e-7 a row: any tighter, and backtracking would compare rounding errors."""
+    return float(f"1e{round(math.log10(rows)) - 7}")
+
+
+def taught_plan(experiment: Experiment, problem: str) -> Plan:
+    chosen: MethodSettings = getattr(experiment.settings.solver, problem)
+    return make_plan(experiment, chosen.method or TAUGHT_METHOD[problem], chosen)
+
+
+def make_plan(experiment: Experiment, method: str, chosen: MethodSettings) -> Plan:
+    rows, terms = experiment.X.shape
+    work = float(rows * terms)
+    if batch := Plan(method, batch_size=chosen.batch_size).batch:
+        work += rows / batch * BATCH_OVERHEAD
+    if method == "newton":
+        work *= 1 + terms / 20
+    most = MOST_ITERATIONS_WITHOUT_TEST.get(method, MOST_ITERATIONS)
+    budget = max(3 if batch else 20, int(min(most, WORK_BUDGET / work, TRACE_BUDGET / terms)))
+
+    stop = chosen.stop
+    unset = stop.gradient is None and stop.change is None and stop.error is None
+    gradient = gradient_tolerance(rows) if unset else stop.gradient
+    return Plan(
+        method,
+        chosen.step,
+        chosen.step_size,
+        Stopping(stop.iterations or budget, gradient, stop.change, stop.error, stop.combine),
+        chosen.batch_size,
+        experiment.settings.model.seed,
+    )

@@ -1,0 +1,45 @@
+"""A trace as the report shows it (shortened) and as tables/ holds it (whole)."""
+
+import numpy as np
+
+from report.spreadsheet import csv_text
+from report.studies.experiment import Experiment
+from report.studies.findings import Facts
+from solvers import Result
+
+EVERY_ITERATION_UP_TO = 40
+LATER_POINTS = 60
+
+
+def trace_facts(experiment: Experiment, run: Result, head: int) -> Facts:
+    """Points for the figure, and rows for a table that starts with `head` iterations."""
+    trace, last, shown = run.trace, run.iterations, experiment.leading
+    later = np.geomspace(EVERY_ITERATION_UP_TO, max(last, EVERY_ITERATION_UP_TO), LATER_POINTS)
+    points = np.unique(np.minimum(np.r_[:EVERY_ITERATION_UP_TO, later.round().astype(int)], last))
+    listed = sorted({*range(min(head, last + 1)), *(k for k in (100,) if k < last), run.best, last})
+    return {
+        "indices": shown,
+        "terms": [experiment.terms[j] for j in shown],
+        "k": points,
+        "cost": trace.cost[points],
+        "best": trace.best_so_far()[points],
+        "step": trace.step[points],
+        "coef": trace.beta[np.ix_(points, shown)],
+        "rows": [
+            {
+                "k": k,
+                "after_gap": k > 0 and k - 1 not in listed,
+                "cost": trace.cost[k],
+                "step": trace.step[k],
+                "coef": trace.beta[k, shown],
+            }
+            for k in listed
+        ],
+    }
+
+
+def trace_csv(experiment: Experiment, run: Result) -> str:
+    trace = run.trace
+    numbers = np.column_stack([trace.cost, trace.step, trace.optimality, trace.beta]).tolist()
+    header = ["iteration", "cost", "step", "optimality", *experiment.terms]
+    return csv_text([header, *([k, *row] for k, row in enumerate(numbers))])
