@@ -1,0 +1,18 @@
+"""The built-in figures. Each is a function of this name in the module beside it."""
+
+WIDTH_MM = 166
+FIGURES = {
+    "sigmoid": "theory",
+    "outputs": "theory",
+    "sigmoids": "theory",
+    "losses": "theory",
+    "descent": "theory",
+    "plateau": "theory",
+    "subgradient": "theory",
+    "convergence": "solving",
+    "race": "solving",
+    "contour": "solving",
+    "stalls": "solving",
+    "paths": "model",
+    "quality": "model",
+}

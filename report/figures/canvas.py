@@ -1,0 +1,188 @@
+"""A figure as wide as the text, and the pieces that all figures share."""
+
+from collections.abc import Sequence
+from typing import Any
+from unicodedata import east_asian_width
+
+import numpy as np
+import seaborn as sns
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator, NullLocator
+from numpy.typing import ArrayLike
+
+from report.figures import WIDTH_MM
+
+INK, GREY, PALE = "#1d2733", "#7a8591", "#c9d0d8"
+_PALETTE = sns.color_palette("colorblind").as_hex()
+# Without the pale yellow, and with the most distinct first.
+COLOURS = [
+    _PALETTE[0],
+    _PALETTE[3],
+    _PALETTE[2],
+    INK,
+    _PALETTE[1],
+    _PALETTE[4],
+    _PALETTE[9],
+    _PALETTE[5],
+    GREY,
+]
+_DASHES = ["-", (0, (4, 1.5)), (0, (1, 1.2)), (0, (5, 1.2, 1, 1.2))]
+MARKERS = "os^DvP"
+_RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+_NAME_CELLS = 26  # a Latin letter takes one cell, a Hangul syllable two
+_MM_A_CELL = 1.42
+
+
+def line(index: int) -> dict[str, Any]:
+    """Series differ in dashes as well as in colour, for greyscale and for colour-blind readers."""
+    return {"color": COLOURS[index % len(COLOURS)], "linestyle": _DASHES[index % len(_DASHES)]}
+
+
+class Canvas:
+    """Positions are in millimetres. A layout engine would double the time of each figure."""
+
+    def __init__(self, height: float, words: dict[str, str]) -> None:
+        self.height, self.words = height, words
+        self.figure = Figure((WIDTH_MM / 25.4, height / 25.4))
+
+    def axes(
+        self, left: float, right: float, bottom: float = 10, top: float = 2, **labels: str
+    ) -> Axes:
+        """`bottom` and `top` are margins. `x`, `y` and `title` are keys of the words."""
+        width, height = right - left, self.height - bottom - top
+        box = left / WIDTH_MM, bottom / self.height, width / WIDTH_MM, height / self.height
+        ax = self.figure.add_axes(box)
+        texts = {name: self.words[key] for name, key in labels.items()}
+        ax.set(xlabel=texts.get("x"), ylabel=texts.get("y"), title=texts.get("title"))
+        ax.xaxis.set_label_coords(0.5, -5.4 / height)
+        ax.yaxis.set_label_coords(
+            -(9 if "title" in labels or right - left < 60 else 10.5) / width, 0.5
+        )
+        for axis, length in (ax.xaxis, width / 14), (ax.yaxis, height / 7):
+            axis.set_major_locator(MaxNLocator(int(np.clip(length, 3, 7)), steps=[1, 2, 5, 10]))
+        return ax
+
+    def row(self, *panels: dict[str, str], inset: float = 0) -> list[Axes]:
+        """Panels of equal width, side by side."""
+        share = (WIDTH_MM - 2 * inset) / len(panels)
+        return [
+            self.axes(
+                inset + i * share + 14,
+                inset + (i + 1) * share - 3,
+                top=6 if "title" in labels else 2,
+                **labels,
+            )
+            for i, labels in enumerate(panels)
+        ]
+
+    def term(self, name: str) -> str:
+        return self.words["intercept"] if name == "(intercept)" else name
+
+
+def log_axis(ax: Axes, which: str, values: ArrayLike, most_ticks: int = 5) -> None:
+    """Whole powers of ten that span `values`, labelled without mathtext, which is slow to load."""
+    positive = np.asarray(values, float)
+    positive = positive[positive > 0]
+    powers = np.log10(positive) if positive.size else np.zeros(1)
+    low, high = int(np.floor(powers.min())), int(np.ceil(powers.max()))
+    high = max(high, low + 1)
+    stride = -((low - high) // most_ticks)
+    limits = (
+        (powers.min() - 0.15, powers.max() + 0.15) if high - low > 3 else (low - 0.05, high + 0.05)
+    )
+    ticks = [power for power in range(low, high + 1) if power % stride == 0]
+    ax.set(**{f"{which}scale": "log"})
+    axis: Axis = getattr(ax, f"{which}axis")
+    axis.set_minor_locator(NullLocator())
+    labels = [f"10{str(power).translate(_RAISED)}" for power in ticks]
+    # Noto Sans lacks some of the raised digits.
+    axis.set_ticks([10.0**power for power in ticks], labels, fontfamily="DejaVu Sans", fontsize=7)
+    ax.set(**{f"{which}lim": (10.0 ** limits[0], 10.0 ** limits[1])})
+
+
+def iteration_axis(ax: Axes, last: int) -> None:
+    """Stretches the first iterations of a long run, where nearly everything happens."""
+    if last <= 12:
+        ax.xaxis.set_major_locator(MaxNLocator(4, integer=True))
+    else:
+        ax.set_xscale("function", functions=(np.log1p, np.expm1))
+        steps = (0, 1, 3, 10, 30, 100) if last < 300 else (0, 1, 10, 100, 1000, 10_000)
+        ax.set_xticks([k for k in steps if k <= last])
+    ax.set_xlim(0, max(last, 1))
+
+
+def name_width(names: Sequence[str]) -> float:
+    """The millimetres that `name_lines` needs beside its axes."""
+    return 5 + _MM_A_CELL * max(
+        _cells(part) for name in names for part in wrapped(name).split("\n")
+    )
+
+
+def name_lines(ax: Axes, x: ArrayLike, series: ArrayLike, names: Sequence[str]) -> None:
+    """One line for each column of `series`, named at its right end instead of in a legend."""
+    columns = np.asarray(series).T
+    for index, column in enumerate(columns):
+        ax.plot(x, column, **line(index))
+    ax.axhline(0, color=PALE, linewidth=0.6, zorder=0)
+    low, high = ax.get_ylim()
+    ends = (columns[:, -1] - low) / (high - low)
+    labels = [wrapped(name) for name in names]
+    points = ax.get_window_extent().height * 72 / ax.figure.dpi
+    heights = np.array([(label.count("\n") + 1) * 8 + 1 for label in labels]) / points
+    span = ax.get_window_extent().width * 72 / ax.figure.dpi
+    for index, y in enumerate(_spread(ends, heights)):
+        leader = {"color": line(index)["color"], "linewidth": 0.5, "clip_on": False}
+        ax.plot(
+            [1 + 1 / span, 1 + 9 / span],
+            [ends[index], y],
+            transform=ax.transAxes,
+            scalex=False,
+            scaley=False,
+            **leader,
+        )
+        ax.text(
+            1 + 11 / span,
+            y,
+            labels[index],
+            transform=ax.transAxes,
+            va="center",
+            fontsize=7,
+            linespacing=1.0,
+        )
+
+
+def wrapped(name: str, width: int = _NAME_CELLS) -> str:
+    """At most two lines. A longer name loses its middle, since levels differ at the end."""
+    if _cells(name) > 2 * width - 2:
+        name = f"{_fitting(name, width)}…{_fitting(name[::-1], width - 4)[::-1]}"
+    first = _fitting(name, width)
+    if first == name:
+        return name
+    at_space = first.rpartition(" ")[0]
+    if at_space and _cells(name[len(at_space) + 1 :]) <= width:
+        first = at_space
+    return f"{first}\n{name[len(first) :].lstrip()}"
+
+
+def _cells(text: str) -> float:
+    return sum(
+        2 if east_asian_width(c) in "WF" else 1.7 if c in "MWmw@%" else 1.25 if c.isupper() else 1
+        for c in text
+    )
+
+
+def _fitting(text: str, width: int) -> str:
+    return next(text[:n] for n in range(min(len(text), width), -1, -1) if _cells(text[:n]) <= width)
+
+
+def _spread(wanted: np.ndarray, heights: np.ndarray) -> np.ndarray:
+    """Centres near `wanted`, in the same order, at which no two labels overlap."""
+    order = np.argsort(wanted, kind="stable")
+    stacked = np.cumsum(heights[order]) - heights[order] / 2
+    slack = wanted[order] - stacked
+    rising = (np.maximum.accumulate(slack) + np.minimum.accumulate(slack[::-1])[::-1]) / 2
+    centres = np.empty(len(wanted))
+    centres[order] = stacked + np.clip(rising, min(0, 1 - heights.sum()), 1 - heights.sum())
+    return centres

@@ -1,0 +1,1 @@
+"""From templates and facts to HTML and PDF. Nothing here imports NumPy."""

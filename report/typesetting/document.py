@@ -1,0 +1,107 @@
+"""Renders the chapters, then the page around them, for the screen and for print."""
+
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from jinja2 import TemplateNotFound
+from markupsafe import Markup
+
+from report.cache import Cache
+from report.errors import InputError
+from report.lab import Lab
+from report.typesetting.elements import Elements
+from report.typesetting.environment import make_environment, template_errors
+from report.typesetting.formulas import Formulas
+from report.typesetting.fragments import TOKEN, Fragments, Medium
+from report.typesetting.labels import Labels
+from report.typesetting.markdown import to_html
+from report.typesetting.sources import Sources
+from report.typesetting.variables import Studies, report_variables
+from report.workshop import Supplier
+
+
+@dataclass
+class Section:
+    """A chapter, or a heading inside one."""
+
+    id: str
+    number: str
+    title: Markup = Markup()  # noqa: RUF009 (immutable)
+    html: Markup = Markup()  # noqa: RUF009
+    sections: list["Section"] = field(default_factory=list)
+
+
+class Document:
+    def __init__(self, lab: Lab, supplier: Supplier, store: Cache) -> None:
+        """Loads the templates, which needs no results yet."""
+        report = lab.settings.report
+        self.language, self._chapter_ids = report.language, report.chapters
+        self.sources, self.formulas, self.studies = Sources(lab), Formulas(store), Studies(supplier)
+        self._fragments, words = Fragments(), self.sources.words(report.language)
+        self._labels = Labels(words, report.chapters)
+        self.elements = Elements(self._fragments, self.formulas, self._labels, supplier, words)
+        self._environment = make_environment(self.sources, self._fragments)
+        self._environment.globals.update(
+            self.elements.functions(), report=report_variables(lab), words=words
+        )
+        self._content: dict[str, Any] = {}
+        own = [f"{self.language}/{name}.md" for name in ("phrases", "summary", *report.chapters)]
+        shared = [f"shared/{name}.md" for name in ("common", *report.chapters)]
+        with template_errors(self.sources):
+            for name in ("page.html", *own, *shared):
+                try:
+                    self._environment.get_template(name)
+                except TemplateNotFound:  # the instructor's own chapters have no shared part
+                    if name in own:
+                        raise
+
+    def compose(self, **variables: Any) -> None:
+        """Renders the text. `variables` add to the facts, or replace them."""
+        self._environment.globals.update(self.studies.variables() | variables)
+        with template_errors(self.sources):
+            summary = self._markdown("summary")
+            chapters = [self._chapter(chapter) for chapter in self._chapter_ids]
+        self._content = {"summary": Markup(summary), "chapters": chapters}
+
+    def html(self, medium: Medium) -> str:
+        """The page, with images still to be embedded."""
+        with template_errors(self.sources):
+            page = self._environment.get_template("page.html").render(
+                self._content, medium=medium, verbatim=lambda name: Markup(self.sources.text(name))
+            )
+        return self._fragments.html(page, medium)
+
+    def _markdown(self, name: str) -> str:
+        html = to_html(self._environment.get_template(f"{self.language}/{name}.md").render())
+        return re.sub(
+            f"<p>({TOKEN.pattern})</p>",
+            lambda match: match[1] if self._fragments.is_block(match[2]) else match[0],
+            html,
+        )
+
+    def _chapter(self, name: str) -> Section:
+        chapter = Section(name, str(self._labels.start_chapter(name)))
+
+        def numbered(heading: re.Match[str]) -> str:
+            """Headings move down a level, since the report's title is the only h1."""
+            level, title, section = int(heading[1]), heading[2], chapter
+            if level > 2:
+                return f"<h{level + 1}>{title}</h{level + 1}>"
+            if level == 2 or chapter.title:
+                count = len(chapter.sections) + 1
+                section = Section(f"{name}.{count}", f"{chapter.number}.{count}")
+                chapter.sections.append(section)
+            section.title = Markup(title)
+            tag, plain = "h2" if section is chapter else "h3", re.sub("<[^>]*>", "", title)
+            return (
+                f'<{tag} id="{section.id}" data-label="{section.number} {plain}">'
+                f'<span class="numeral">{section.number}</span> {title}</{tag}>'
+            )
+
+        chapter.html = Markup(re.sub(r"<h([1-5])>(.*?)</h\1>", numbered, self._markdown(name)))
+        if not chapter.title:
+            raise InputError(
+                f"{self.language}/{name}.md, line 1: a chapter needs a '# Title' line."
+            )
+        return chapter

@@ -1,0 +1,164 @@
+"""What a chapter can call: formulas, references, tables, figures and listings."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from html import escape
+from typing import Any
+
+from markupsafe import Markup
+
+from report.errors import suggest
+from report.figures import FIGURES
+from report.typesetting.environment import current_place
+from report.typesetting.fonts import missing_letters, no_glyph
+from report.typesetting.formulas import Formulas
+from report.typesetting.fragments import CLOSE, TOKEN, Fragment, Fragments
+from report.typesetting.labels import Labels
+from report.typesetting.latex import parse_equation
+from report.typesetting.listings import highlight, source_of
+from report.typesetting.markdown import to_html
+from report.worker import Pending
+from report.workshop import Supplier
+
+Body = Callable[[], str]
+# A longer table may break across pages.
+_UNBROKEN_ROWS = 16
+
+
+class Elements:
+    def __init__(
+        self,
+        fragments: Fragments,
+        formulas: Formulas,
+        labels: Labels,
+        supplier: Supplier,
+        words: dict[str, Any],
+    ) -> None:
+        self._fragments, self._formulas, self._labels = fragments, formulas, labels
+        self._supplier, self._words = supplier, words
+        self.figures: dict[str, tuple[float, Pending]] = {}  # height in mm and drawing, by label
+
+    def functions(self) -> dict[str, Callable[..., Markup]]:
+        offered = (
+            self.formula,
+            self.ref,
+            self.table,
+            self.figure,
+            self.image,
+            self.listing,
+            self.explorer,
+            self.fail,
+        )
+        return {function.__name__: function for function in offered}
+
+    def fail(self, message: str) -> Markup:
+        raise ValueError(message)
+
+    def ref(self, label: str, instead: str | None = None) -> Markup:
+        place = current_place()
+        return self._fragments.add(lambda: self._labels.reference(label, instead, place))
+
+    def formula(self, display: bool, tex: str = "", caller: Body | None = None) -> Markup:
+        source = str(caller()) if caller else tex
+        last = TOKEN.findall(source)[-1] if source.rstrip().endswith(CLOSE) else None
+        try:
+            equation = parse_equation(TOKEN.sub(self._as_tex, source), display)
+            spoken = self._fragments[last].spoken if last else ""
+            fragment = self._formulas.fragment(equation.tex, display, spoken)
+        except ValueError as error:
+            raise ValueError(f"bad formula: {error}") from None
+        if fragment is None:
+            return Markup()
+        if not display:
+            return self._fragments.add(fragment)
+        number = equation.tag or (self._labels.next_number("equation") if equation.labels else "")
+        html = self._fragments.add(fragment)
+        for label in equation.labels:
+            self._labels.define(label, "equation", number)
+        anchors = "".join(f'<span id="{escape(label)}"></span>' for label in equation.labels[1:])
+        own = f' id="{escape(equation.labels[0])}"' if equation.labels else ""
+        tag = f'<span class="tag">({escape(number)})</span>' if number else ""
+        screen = (
+            f'<span class="equation"{own}>{anchors}<span class="scroll">{html}</span>{tag}</span>'
+        )
+        printed = f'<span class="equation"{own}>{anchors}{html}{tag}</span>'
+        return self._fragments.add(replace(fragment, screen=screen, print=printed, spoken=""))
+
+    def table(self, label: str, caption: str, style: str = "", *, caller: Body) -> Markup:
+        head = self._caption(label, "table", caption)
+        body = to_html(str(caller()))
+        if "<table>" not in body:
+            raise ValueError(f"the table '{label}' holds no Markdown table")
+        style += " long" * (body.count("<tr>") > _UNBROKEN_ROWS)
+        return self._float(label, f"table {style}".strip(), head + body)
+
+    def figure(
+        self, label: str, kind: str, data: Any = None, height: float = 55, *, caller: Body
+    ) -> Markup:
+        """One of the built-in figures, `height` millimetres tall."""
+        if kind not in FIGURES:
+            raise ValueError(f"there is no figure '{kind}'. {suggest(kind, FIGURES)}")
+        if not 20 <= height <= 220:
+            raise ValueError("a figure's height must lie between 20 and 220 mm")
+        caption = caller()
+        head = self._caption(label, "figure", caption)
+        request = {"kind": kind, "data": data, "height": height, "words": self._words["figure"]}
+        written = json.dumps(request, ensure_ascii=False)
+        if lacking := missing_letters(written):
+            raise ValueError(f"{no_glyph(lacking[0])}, which a name or label in this figure holds")
+        drawing = self._supplier.figure(json.loads(written))
+        self.figures[label] = height, drawing
+        alt = re.sub(r"<[^>]*>", "", to_html(caption, inline=True))
+        picture = f'<img class="drawn" alt="{alt}" src="art:figure-{label}">'
+        return self._float(label, "figure", f'<div class="scroll">{picture}</div>{head}')
+
+    def image(self, label: str, file: str, width: int = 70, *, caller: Body) -> Markup:
+        """A numbered figure from a file, `width` per cent as wide as the text."""
+        caption = caller()
+        alt = re.sub(r"<[^>]*>", "", to_html(caption, inline=True))
+        picture = f'<img alt="{alt}" style="width:{int(width)}%" src="{escape(file)}">'
+        return self._float(label, "figure", picture + self._caption(label, "figure", caption))
+
+    def listing(self, label: str, *addresses: str, caller: Body) -> Markup:
+        code = highlight("\n\n".join(map(source_of, addresses)), "python")
+        head = self._caption(label, "listing", caller())
+        return self._float(label, "listing", f"{head}<pre><code>{code}</code></pre>")
+
+    def explorer(
+        self, axis: str, positions: list[float], terms: list[str], coef: Any, cost: Any
+    ) -> Markup:
+        """Data for explorer.js, which adds a slider to the HTML. Print has the figure alone."""
+        words = self._words["explorer"]
+        content = {
+            "axis": words[axis], "costName": words[f"{axis}_cost"], "hint": words["hint"],
+            "positions": positions, "terms": terms, "coef": coef, "cost": cost,
+        }  # fmt: skip
+        # Six digits are more than the reader is shown.
+        rounded = json.loads(
+            json.dumps(content), parse_float=lambda text: float(f"{float(text):.7g}")
+        )
+        data = escape(json.dumps(rounded, ensure_ascii=False, separators=(",", ":")))
+        html = f'<div class="explorer" hidden data-trace="{data}"></div>'
+        return self._block(Fragment(html, "", block=True))
+
+    def _as_tex(self, token: re.Match[str]) -> str:
+        if (tex := self._fragments[token[1]].tex) is None:
+            raise ValueError("only numbers and text can be inserted into a formula")
+        return tex
+
+    def _caption(self, label: str, kind: str, caption: str) -> str:
+        if not re.fullmatch(r"[\w-]+", label):  # it also names a file
+            raise ValueError(f"the label '{label}' may hold only letters, digits, - and _")
+        name = self._labels.define(label, kind, self._labels.next_number(kind))
+        return (
+            f"<figcaption><b>{escape(name)}</b> {to_html(str(caption), inline=True)}</figcaption>"
+        )
+
+    def _float(self, label: str, style: str, content: str) -> Markup:
+        html = f'<figure id="{label}" class="{escape(style)}">{content}</figure>'
+        return self._block(Fragment(html, block=True))
+
+    def _block(self, fragment: Fragment) -> Markup:
+        return Markup("\n\n") + self._fragments.add(fragment) + Markup("\n\n")

@@ -1,0 +1,68 @@
+"""Makes a page self-contained: fonts and images go inside it, and nothing else may be fetched."""
+
+import re
+from collections.abc import Callable
+from html import unescape
+from urllib.parse import unquote
+
+from report.errors import InputError
+from report.typesetting.fonts import font_faces, missing_letters, no_glyph
+from report.typesetting.sources import Sources
+
+# Where page.html wants what can only be made once all the text is known.
+FONTS, GLYPHS = "/* fonts */", "<!-- glyphs -->"
+_TAG = re.compile(
+    r"<(?!a\b|use\b|path\b|g\b)\w[^<>]*\b(?:src|href|srcset|data|poster|style)\s*=[^<>]*>", re.I
+)
+_STYLE_SHEET = re.compile(r"<style>.*?</style>", re.DOTALL)
+_ATTRIBUTE = re.compile(
+    r"""(\s(?:src|href|srcset|data|poster)\s*=\s*)("[^"]*"|'[^']*'|[^\s>]+)""", re.I
+)
+_CSS_ADDRESS = re.compile(r"""(url\(\s*|@import\s+(?=["']))("[^"]*"|'[^']*'|[^\s)]+)""", re.I)
+_NOT_TEXT = re.compile(
+    r"<script.*?</script>|<svg.*?</svg>|<(?!div class=\"explorer)[^>]*>", re.DOTALL
+)
+
+
+def embed_images(html: str, sources: Sources, language: str, art: Callable[[str], str]) -> str:
+    """`art` gives the address to use for one of our own formulas or figures."""
+
+    def embedded(match: re.Match[str]) -> str:
+        written = unescape(match[2]).strip("\"'")
+        if written.startswith("#"):
+            return match[0]
+        try:
+            name = unquote(written) if not written.startswith("data:") else written
+            address = art(written) if written.startswith("art:") else sources.image(name, language)
+        except ValueError as error:
+            raise InputError(
+                f"{sources.locate(name) or sources.locate(written) or 'lab.toml'}: {error}"
+            ) from None
+        return match[1] + (address if match.re is _CSS_ADDRESS else f'"{address}"')
+
+    def in_tag(tag: re.Match[str]) -> str:
+        # Only inside real attributes: a caption in `alt` may well contain " src=".
+        return re.sub(
+            r"""\s[\w:-]+\s*=\s*("[^"]*"|'[^']*'|[^\s>]+)""",
+            lambda attribute: in_attribute(attribute[0]),
+            tag[0],
+        )
+
+    def in_attribute(attribute: str) -> str:
+        if attribute.lstrip().lower().startswith("style"):
+            return _CSS_ADDRESS.sub(embedded, attribute)
+        return embedded(found) if (found := _ATTRIBUTE.fullmatch(attribute)) else attribute
+
+    html = _STYLE_SHEET.sub(lambda sheet: _CSS_ADDRESS.sub(embedded, sheet[0]), html)
+    return _TAG.sub(in_tag, html)
+
+
+def embed_fonts(html: str, sources: Sources, woff: bool) -> str:
+    text = unescape(_NOT_TEXT.sub("", html))
+    if lacking := missing_letters(text):
+        at = text.index(lacking[0])
+        excerpt = " ".join(text[max(0, at - 15) : at + 15].split())
+        place = sources.locate(lacking[0]) or f"The data or lab.toml, in '{excerpt}'"
+        raise InputError(f"{place}: {no_glyph(lacking[0])}.")
+    code = unescape("".join(re.findall(r"<code.*?</code>", html, re.DOTALL)))
+    return html.replace(FONTS, font_faces(text, code, woff), 1)

@@ -1,0 +1,112 @@
+"""Jinja2's sandbox, set up so that values stay text and errors name their template and line."""
+
+import inspect
+from collections.abc import Iterator
+from contextlib import contextmanager
+from traceback import walk_stack, walk_tb
+from types import CodeType
+from typing import Any
+
+from jinja2 import BytecodeCache, StrictUndefined, TemplateSyntaxError, Undefined, pass_context
+from jinja2.bccache import Bucket
+from jinja2.runtime import Context
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+from markupsafe import Markup
+
+from report.errors import InputError
+from report.typesetting import numbers
+from report.typesetting.fragments import Fragment, Fragments, text_fragment
+from report.typesetting.sources import Sources
+
+_NUMBER_FILTERS = {
+    "fixed": numbers.fixed, "sig": numbers.significant, "thousands": numbers.count,
+    "percent": numbers.percent, "cell": numbers.cell, "digits": numbers.digits,
+    "ratio": numbers.ratio,
+}  # fmt: skip
+
+
+class _MemoryCache(BytecodeCache):
+    """Spares `serve` and class sets from compiling again. Code is never read from the disk."""
+
+    def __init__(self) -> None:
+        self._compiled: dict[str, tuple[str, CodeType | None]] = {}
+
+    def load_bytecode(self, bucket: Bucket) -> None:
+        checksum, code = self._compiled.get(bucket.key, ("", None))
+        if checksum == bucket.checksum:
+            bucket.code = code
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        self._compiled[bucket.key] = bucket.checksum, bucket.code
+
+
+_compiled = _MemoryCache()
+
+
+def make_environment(sources: Sources, fragments: Fragments) -> ImmutableSandboxedEnvironment:
+    # Taking the context stops Jinja2 from baking one document's tokens into compiled code.
+    @pass_context
+    def finalize(context: Context, value: Any) -> Any:
+        return protect(value)
+
+    def protect(value: Any) -> Any:
+        if isinstance(value, Markup | Undefined):
+            return value
+        if isinstance(value, float):
+            value = numbers.significant(value, 4)
+        elif type(value) is int:
+            value = Fragment(str(value), text=str(value), tex=str(value), spoken=str(value))
+        return fragments.add(value if isinstance(value, Fragment) else text_fragment(str(value)))
+
+    def listed(names: list[str], most: int = 8, rest: str = "…") -> Markup:
+        """Names joined by commas. Past `most`, `rest` follows, with {} for how many are left."""
+        shown = Markup(", ").join(protect(name) for name in names[:most])
+        left = len(names) - most
+        return shown + " " + protect(rest.format(left)) if left > 0 else shown
+
+    environment = ImmutableSandboxedEnvironment(
+        loader=sources,
+        undefined=StrictUndefined,
+        autoescape=True,
+        finalize=finalize,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        optimized=False,
+        bytecode_cache=_compiled,
+    )
+    environment.filters.update(_NUMBER_FILTERS, listed=listed)
+    environment.filters["renamed"] = lambda name, old, new: new if name == old else name
+    # The same input must give the same bytes.
+    del environment.filters["random"], environment.globals["lipsum"]
+    return environment
+
+
+def current_place() -> str:
+    """The template and line that are being rendered."""
+    for frame, line in walk_stack(inspect.currentframe()):
+        if template := frame.f_globals.get("__jinja_template__"):
+            return f"{template.name}, line {template.get_corresponding_lineno(line)}"
+    return "the templates"
+
+
+@contextmanager
+def template_errors(sources: Sources) -> Iterator[None]:
+    """Whatever goes wrong inside a template is the template's fault, and is reported as such."""
+    try:
+        yield
+    except TemplateSyntaxError as error:
+        raise InputError(f"{error.name}, line {error.lineno}: {error.message}") from None
+    except InputError:
+        raise
+    except Exception as error:
+        # Jinja2 rewrites the traceback to the templates' own names and lines.
+        frames = [(frame.f_code.co_filename, line) for frame, line in walk_tb(error.__traceback__)]
+        places = [f"{name}, line {line}" for name, line in frames if name in sources.texts]
+        if not places:
+            raise
+        reason = str(error)
+        if isinstance(error, RecursionError):
+            reason = (
+                "it includes itself. To extend a bundled template, put bundled/ before its name"
+            )
+        raise InputError(f"{places[-1]}: {reason}") from None

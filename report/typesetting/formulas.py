@@ -1,0 +1,75 @@
+"""The formulas of one document: typeset once each, and placed for the screen and for print."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from html import escape
+
+from report.cache import Cache, digest
+from report.fingerprint import program_digest
+from report.typesetting.fragments import Fragment
+from report.typesetting.latex import parse_equation
+from report.typesetting.mathjax import DEFINITION, Formula, typeset
+
+# Computer Modern looks small beside Noto Sans of the same size.
+_EM = 1.1 / 1000
+
+
+class Formulas:
+    def __init__(self, store: Cache) -> None:
+        self._store = store
+        self._known: dict[tuple[str, bool], Formula] = {}
+        self._definitions = ""
+        self.used: dict[str, Formula] = {}  # by the address that its <img> has in print
+
+    def prefetch(self, formulas: Iterable[tuple[str, bool]]) -> None:
+        """Work ahead while the worker computes. An error is reported if the formula is used."""
+        for tex, display in formulas:
+            with suppress(ValueError):
+                self._typeset(parse_equation(tex, display).tex, display)
+
+    def fragment(self, tex: str, display: bool, spoken: str) -> Fragment | None:
+        """None for a formula that only defines macros, which then hold for all later ones."""
+        formula = self._typeset(self._definitions + tex, display)
+        if DEFINITION.match(tex) and not formula["glyphs"]:
+            self._definitions += tex
+            return None
+        address = f"art:formula-{digest(self._definitions, tex, display)[:16]}"
+        self.used[address] = formula
+        _, top, width, height = formula["box"]
+        style = f"width:{width * _EM:.3f}em"
+        if not display:
+            style += f";vertical-align:{-(top + height) * _EM:.3f}em"
+        source = re.sub(r"\\unicode\{(\d+)\}", lambda code: chr(int(code[1])), tex)
+        source = " ".join(source.split())
+        common = f'class="math" style="{style}"'
+        box = " ".join(f"{v:g}" for v in formula["box"])
+        label = escape(source)
+        return Fragment(
+            f'<svg {common} viewBox="{box}" role="img" aria-label="{label}">{formula["body"]}</svg>',
+            f'<img {common} src="{address}" alt="{label}">',
+            text=source,
+            spoken=spoken,
+        )
+
+    def glyph_definitions(self) -> str:
+        """One hidden SVG that holds each glyph once, for all formulas of the page."""
+        glyphs = {
+            name: d for formula in self.used.values() for name, d in formula["glyphs"].items()
+        }
+        paths = "".join(f'<path id="{name}" d="{glyphs[name]}"/>' for name in sorted(glyphs))
+        return f'<svg class="glyphs" aria-hidden="true"><defs>{paths}</defs></svg>'
+
+    def _typeset(self, tex: str, display: bool) -> Formula:
+        if (tex, display) not in self._known:
+            key = digest(program_digest(), tex, display)
+            if (formula := self._store.get(key)) is None:
+                self._store.put(key, formula := typeset(tex, display))
+            self._known[tex, display] = formula
+        return self._known[tex, display]
+
+
+def standalone(formula: Formula) -> str:
+    paths = "".join(f'<path id="{name}" d="{d}"/>' for name, d in formula["glyphs"].items())
+    box = " ".join(map(str, formula["box"]))
+    return f'<svg viewBox="{box}"><defs>{paths}</defs>{formula["body"]}</svg>'

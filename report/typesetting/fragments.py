@@ -1,0 +1,78 @@
+"""Pieces that Markdown must not touch. Each stands in the text as a token until the very end.
+
+This is what keeps a column named `*a* | $x$` text, and lets a reference precede its target.
+"""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from html import escape
+from typing import Literal
+
+from markupsafe import Markup
+
+from report.typesetting.korean import PARTICLE, agree
+
+Medium = Literal["screen", "print"]
+OPEN, CLOSE = "\ue000", "\ue001"
+TOKEN = re.compile(f"{OPEN}(\\d+){CLOSE}")
+_TOKEN_AND_PARTICLE = re.compile(f"{TOKEN.pattern}(?:((?:</\\w+>|[’”'」])*)({PARTICLE}))?")
+# The page's title, and tags with a token in an attribute.
+_PLAIN_TEXT_ONLY = re.compile(f"<title>[^<]*|<\\w[^<>{OPEN}]*{OPEN}[^<>]*>")
+
+
+@dataclass(frozen=True)
+class Fragment:
+    screen: str  # HTML, which may hold further tokens
+    print: str | None = None  # where it differs
+    text: str = ""  # as plain text
+    tex: str | None = None  # inside a formula, if it may stand in one
+    spoken: str = ""  # how its end is read, which decides the particle after it
+    block: bool = False
+
+
+def text_fragment(text: str) -> Fragment:
+    text = text.replace(OPEN, "").replace(CLOSE, "")
+    # By code point, so that no character of it means anything to TeX.
+    tex = "".join(f"\\unicode{{{0xA0 if letter == ' ' else ord(letter)}}}" for letter in text)
+    return Fragment(escape(text), text=text, tex=f"{{{tex}}}", spoken=text)
+
+
+class Fragments:
+    def __init__(self) -> None:
+        self._kept: list[Fragment | Callable[[], Fragment]] = []
+
+    def add(self, fragment: Fragment | Callable[[], Fragment]) -> Markup:
+        """A function is called only once all chapters are rendered."""
+        self._kept.append(fragment)
+        return Markup(f"{OPEN}{len(self._kept) - 1}{CLOSE}")
+
+    def __getitem__(self, number: str) -> Fragment:
+        kept = self._kept[int(number)]
+        if callable(kept):
+            kept = self._kept[int(number)] = kept()
+        return kept
+
+    def is_block(self, number: str) -> bool:
+        kept = self._kept[int(number)]
+        return isinstance(kept, Fragment) and kept.block
+
+    def html(self, source: str, medium: Medium) -> str:
+        def piece(fragment: Fragment) -> str:
+            own = fragment.print if medium == "print" else None
+            return self.html(fragment.screen if own is None else own, medium)
+
+        def plain(place: re.Match[str]) -> str:
+            return self._expand(place[0], lambda fragment: escape(fragment.text))
+
+        return (
+            self._expand(_PLAIN_TEXT_ONLY.sub(plain, source), piece) if OPEN in source else source
+        )
+
+    def _expand(self, source: str, piece: Callable[[Fragment], str]) -> str:
+        def replace(match: re.Match[str]) -> str:
+            fragment, closing, particle = self[match[1]], match[2], match[3]
+            ending = closing + agree(fragment.spoken, particle) if particle else ""
+            return piece(fragment) + ending
+
+        return _TOKEN_AND_PARTICLE.sub(replace, source)

@@ -1,0 +1,47 @@
+"""Numbers for chapters, equations, tables, figures and listings, and references to them."""
+
+from collections import Counter
+from html import escape
+from typing import Any
+
+from report.errors import InputError, suggest
+from report.settings import CHAPTERS
+from report.typesetting.fragments import Fragment, text_fragment
+
+
+class Labels:
+    def __init__(self, words: dict[str, Any], chapters: tuple[str, ...]) -> None:
+        self._words, self._chapters = words, chapters
+        self._names: dict[str, str] = {}
+        self._counts: Counter[str] = Counter()
+        self._chapter = 0
+
+    def start_chapter(self, chapter: str) -> int:
+        self._chapter += 1
+        self._counts.clear()
+        self.define(chapter, "chapter", str(self._chapter))
+        return self._chapter
+
+    def next_number(self, kind: str) -> str:
+        self._counts[kind] += 1
+        return f"{self._chapter}.{self._counts[kind]}" if self._chapter else str(self._counts[kind])
+
+    def define(self, label: str, kind: str, number: str) -> str:
+        """Returns what a reference to it reads, such as '그림 3.1'."""
+        if label in self._names:
+            raise ValueError(f"the label '{label}' is used twice")
+        self._names[label] = self._words["reference"][kind].replace("{}", number)
+        return self._names[label]
+
+    def reference(self, label: str, instead: str | None, place: str) -> Fragment:
+        """A label starts with its chapter's id. If that chapter is left out, words replace it."""
+        if name := self._names.get(label):
+            link = f'<a href="#{escape(label)}">{escape(name).replace(" ", "&nbsp;")}</a>'
+            return Fragment(link, text=name, spoken=name)
+        chapter = label.partition("-")[0]
+        if chapter in CHAPTERS and chapter not in self._chapters:
+            omitted = self._words["reference"]["omitted"].replace(
+                "{}", self._words["chapter"][chapter]
+            )
+            return text_fragment(instead or omitted)
+        raise InputError(f"{place}: nothing is labelled '{label}'. {suggest(label, self._names)}")

@@ -1,0 +1,153 @@
+"""HTML to a tagged PDF, by WeasyPrint."""
+
+import contextlib
+import io
+import logging
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import pydyf
+
+from report.errors import InputError
+from report.typesetting.korean import keep_words_whole
+from report.typesetting.vector import Drawing
+
+_INSTALL_PANGO = {
+    "darwin": "brew install pango",
+    "win32": "install MSYS2, then run: pacman -S mingw-w64-x86_64-pango",
+}.get(sys.platform, "sudo apt-get install libpango-1.0-0 libpangoft2-1.0-0")
+# Shared shapes are small, but a form is clipped to its box.
+_ANY_SHAPE = (-20000, -20000, 20000, 20000)
+# About CSS for screens, which an instructor's style sheet may well hold.
+_HARMLESS = (
+    "Ignored",
+    "Expected a media type",
+    "Invalid media type",
+    "Invalid or unsupported sel",
+    "Unknown rule",
+)
+
+
+def missing_library() -> str | None:
+    """Loads WeasyPrint. Returns what to install if it cannot be loaded."""
+    try:
+        with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
+            import weasyprint  # noqa: F401
+    except OSError:
+        return f"The PDF needs the Pango library, which was not found. To get it: {_INSTALL_PANGO}"
+    return None
+
+
+@dataclass
+class Art:
+    """A formula or figure, as an image of WeasyPrint's. Pages are laid out before it is drawn."""
+
+    width: float
+    height: float
+    drawing: Callable[[], Drawing]
+    name: str = ""
+
+    def __post_init__(self) -> None:
+        self.users: list[Any] = []
+
+    def get_intrinsic_size(self, resolution: float, font_size: float) -> tuple[float, float, float]:
+        return self.width, self.height, (self.width or 1) / (self.height or 1)
+
+    def draw(self, stream: Any, width: float, height: float, style: Any) -> None:
+        stream.set_color(style["color"])
+        stream.set_color(style["color"], stroke=True)
+        stream.transform(a=width / self.width, d=height / self.height)
+        stream.draw_x_object(self.name)
+        self.users.append(stream._resources["XObject"])
+
+
+def write_pdf(html: str, art: dict[str, Art]) -> bytes:
+    """`art` is keyed by the addresses that <img> elements use. No other address is fetched."""
+    from weasyprint import HTML
+    from weasyprint.urls import FatalURLFetchingError, URLFetcher
+
+    for number, piece in enumerate(art.values()):
+        piece.name = f"art{number}"
+    options = {"pdf_variant": "pdf/ua-1", "full_fonts": True, "cache": dict(art)}
+    fetcher = URLFetcher(allowed_protocols={"data"}, fail_on_errors=True, ssl_context=_no_tls())
+    with _logs_as_errors():
+        try:
+            document = HTML(string=keep_words_whole(html), url_fetcher=fetcher).render(**options)
+        except FatalURLFetchingError as error:
+            raise InputError(f"Templates cannot fetch anything: {error}") from None
+        _refuse_clipped_tables(document)
+        pdf: bytes = document.write_pdf(finisher=lambda _, pdf: _embed(art, pdf), **options)
+    return pdf
+
+
+def _no_tls() -> Any:
+    """A context with no certificates: loading the system's takes time, and nothing is fetched."""
+    import ssl
+
+    return ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+
+
+def _embed(art: dict[str, Art], pdf: Any) -> None:
+    shapes = pydyf.Dictionary()
+    pdf.add_object(resources := pydyf.Dictionary({"XObject": shapes}))
+
+    def add_form(operators: str, box: tuple[float, ...], **entries: Any) -> bytes:
+        entries |= {"Type": "/XObject", "Subtype": "/Form", "BBox": pydyf.Array(box)}
+        pdf.add_object(form := pydyf.Stream([operators], entries, compress=True))
+        reference: bytes = form.reference
+        return reference
+
+    for piece in art.values():
+        if not piece.users:
+            continue
+        drawing = piece.drawing()
+        for name, operators in drawing["forms"].items():
+            if name not in shapes:
+                shapes[name] = add_form(operators, _ANY_SHAPE, Resources=pydyf.Dictionary())
+        x, y, width, height = drawing["box"]
+        scale = piece.width / width
+        spill = 0.1 * min(width, height)  # italic glyphs reach past their box
+        form = add_form(
+            drawing["operators"],
+            (x - spill, y - spill, x + width + spill, y + height + spill),
+            Matrix=pydyf.Array([scale, 0, 0, scale, -x * scale, -y * scale]),
+            Resources=resources.reference,
+        )
+        for user in piece.users:
+            user[piece.name] = form
+
+
+def _refuse_clipped_tables(document: Any) -> None:
+    """WeasyPrint lets a table that is too wide run off the page without a word."""
+    from weasyprint.formatting_structure.boxes import LineBox, TableBox
+
+    def tables(box: Any) -> Iterator[Any]:
+        if isinstance(box, TableBox):
+            yield box
+        elif not isinstance(box, LineBox):
+            for child in getattr(box, "children", ()):
+                yield from tables(child)
+
+    for page in document.pages:
+        for table in tables(page._page_box):
+            if table.width > page._page_box.width + 1:
+                start = " ".join("".join(table.element.itertext()).replace("\u2060", "").split())
+                raise InputError(f"The table '{start[:40]}…' is wider than the page. Split it.")
+
+
+@contextlib.contextmanager
+def _logs_as_errors() -> Iterator[None]:
+    """WeasyPrint only logs a missing glyph, image or link target."""
+    messages: list[str] = []
+    handler = logging.Handler(logging.WARNING)
+    handler.emit = lambda record: messages.append(record.getMessage())  # type: ignore[method-assign]
+    logger = logging.getLogger("weasyprint")
+    logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        logger.removeHandler(handler)
+    if serious := [message for message in messages if not message.startswith(_HARMLESS)]:
+        raise InputError(f"The PDF could not be made: {serious[0][:300]}")

@@ -1,0 +1,103 @@
+"""Finds templates and images, the instructor's first, and notes every file that it looked for."""
+
+import hashlib
+import mimetypes
+import re
+import tomllib
+from base64 import b64encode
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from jinja2 import BaseLoader, Environment, TemplateNotFound
+
+from report.errors import InputError
+from report.lab import Lab, read_text
+from report.locations import TEMPLATES
+from report.typesetting.latex import prepare
+
+BUNDLED = "bundled/"
+_EMBEDDED = {".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg"}
+
+
+class Sources(BaseLoader):
+    """A name that starts with `bundled/` skips the instructor's folder, so overrides can extend."""
+
+    def __init__(self, lab: Lab) -> None:
+        self._own = [lab.templates] if lab.templates else []
+        self._lab_folder = lab.folder
+        self.inputs: dict[str, str | None] = {}
+        self.texts: dict[str, str] = {}
+        self.constant_formulas: list[tuple[str, bool]] = []
+
+    def get_source(
+        self, environment: Environment, name: str
+    ) -> tuple[str, str, Callable[[], bool]]:
+        source = self.text(name)
+        if name.endswith(".md"):
+            source, formulas = prepare(source)
+            self.constant_formulas += formulas
+        # The name stands for the file, so that messages show no path of this machine.
+        return source, name, lambda: True
+
+    def text(self, name: str) -> str:
+        own = [] if name.startswith(BUNDLED) else self._own
+        file = self._find(name.removeprefix(BUNDLED), [*own, TEMPLATES])
+        if file is None:
+            raise TemplateNotFound(name, f"there is no template '{name}'")
+        self.texts[name] = read_text(file)
+        return self.texts[name]
+
+    def words(self, language: str) -> dict[str, Any]:
+        """The bundled labels, with those that the instructor's words.toml replaces."""
+        name = f"{language}/words.toml"
+        try:
+            return _merged(tomllib.loads(self.text(BUNDLED + name)), tomllib.loads(self.text(name)))
+        except tomllib.TOMLDecodeError as error:
+            raise InputError(f"{name}: {error}") from None
+
+    def image(self, name: str, language: str) -> str:
+        """A data address. Raises ValueError for anything but an image in the lab's own folders."""
+        if name.startswith("data:"):
+            return name
+        if re.match(r"\w\w+:|//", name):
+            raise ValueError(f"'{name}' is on the network; save it in the template folder instead")
+        folders = [*(own / language for own in self._own), *self._own, self._lab_folder]
+        file = self._find(name, folders) if Path(name).suffix.lower() in _EMBEDDED else None
+        if file is None:
+            raise ValueError(
+                f"there is no image '{name}' in the lab's folder or the template folder"
+            )
+        return (
+            f"data:{mimetypes.guess_type(file)[0]};base64,{b64encode(file.read_bytes()).decode()}"
+        )
+
+    def locate(self, text: str) -> str | None:
+        """The first template and line that hold `text`."""
+        for name, source in self.texts.items():
+            if text in source:
+                return f"{name}, line {source[: source.index(text)].count(chr(10)) + 1}"
+        return None
+
+    def _find(self, name: str, folders: list[Path]) -> Path | None:
+        allowed = [folder.resolve() for folder in folders]
+        for folder in allowed:
+            file = folder / name
+            # Resolved, so that neither `..` nor a link leads out.
+            if any(file.resolve().is_relative_to(root) for root in allowed):
+                content = file.read_bytes() if file.is_file() else None
+                self.inputs[str(file)] = (
+                    None if content is None else hashlib.sha256(content).hexdigest()
+                )
+                if content is not None:
+                    return file
+        return None
+
+
+def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    return base | {
+        key: _merged(base[key], value)
+        if isinstance(value, dict) and isinstance(base.get(key), dict)
+        else value
+        for key, value in changes.items()
+    }

@@ -1,0 +1,54 @@
+"""The values that templates can read."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from report.lab import Lab
+from report.settings import Wording
+from report.studies import STUDIES
+from report.workshop import Supplier
+
+
+class Deferred(Mapping[str, Any]):
+    """Facts that are computed when first read, so that a chapter left out costs nothing."""
+
+    def __init__(self, load: Callable[[], dict[str, Any]]) -> None:
+        self._load = load
+
+    def __getitem__(self, key: str) -> Any:
+        return self._load()[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._load())
+
+    def __len__(self) -> int:
+        return len(self._load())
+
+
+class Studies:
+    """Remembers which studies the templates read, because their CSV files go out too."""
+
+    def __init__(self, supplier: Supplier) -> None:
+        self._supplier = supplier
+        self.read: dict[str, dict[str, Any]] = {}
+
+    def facts(self, name: str) -> dict[str, Any]:
+        if name not in self.read:
+            self.read[name] = self._supplier.study(name)()
+        facts: dict[str, Any] = self.read[name]["facts"]
+        return facts
+
+    def variables(self) -> dict[str, Any]:
+        later = {name: Deferred(lambda name=name: self.facts(name)) for name in STUDIES[1:]}  # type: ignore[misc]
+        return self.facts("core") | later
+
+
+def report_variables(lab: Lab) -> dict[str, Any]:
+    report = lab.settings.report
+
+    def worded(text: Wording) -> str:
+        return text if isinstance(text, str) else text.get(report.language, "")
+
+    texts = ("title", "course", "instructor", "date", "source", "notes")
+    values = {name: worded(getattr(report, name)) for name in texts}
+    return values | {"logo": report.logo, "language": report.language, "chapters": report.chapters}
