@@ -38,11 +38,11 @@ class Document:
         report = lab.settings.report
         self.language, self._chapter_ids = report.language, report.chapters
         self.sources, self.formulas, self.studies = Sources(lab), Formulas(store), Studies(supplier)
-        self._fragments, words = Fragments(), self.sources.words(report.language)
+        self.fragments, words = Fragments(), self.sources.words(report.language)
         self._labels = Labels(words, report.chapters)
-        self.elements = Elements(self._fragments, self.formulas, self._labels, supplier, words)
-        self._environment = make_environment(self.sources, self._fragments)
-        self._environment.globals.update(
+        self.elements = Elements(self.fragments, self.formulas, self._labels, supplier, words)
+        self.environment = make_environment(self.sources, self.fragments)
+        self.environment.globals.update(
             self.elements.functions(), report=report_variables(lab), words=words
         )
         self._content: dict[str, Any] = {}
@@ -51,14 +51,14 @@ class Document:
         with template_errors(self.sources):
             for name in ("page.html", *own, *shared):
                 try:
-                    self._environment.get_template(name)
+                    self.environment.get_template(name)
                 except TemplateNotFound:  # the instructor's own chapters have no shared part
                     if name in own:
                         raise
 
     def compose(self, **variables: Any) -> None:
         """Renders the text. `variables` add to the facts, or replace them."""
-        self._environment.globals.update(self.studies.variables() | variables)
+        self.environment.globals.update(self.studies.variables() | variables)
         with template_errors(self.sources):
             summary = self._markdown("summary")
             chapters = [self._chapter(chapter) for chapter in self._chapter_ids]
@@ -67,16 +67,20 @@ class Document:
     def html(self, medium: Medium) -> str:
         """The page, with images still to be embedded."""
         with template_errors(self.sources):
-            page = self._environment.get_template("page.html").render(
+            page = self.environment.get_template("page.html").render(
                 self._content, medium=medium, verbatim=lambda name: Markup(self.sources.text(name))
             )
-        return self._fragments.html(page, medium)
+        return self.fragments.html(page, medium)
+
+    def render_template(self, name: str) -> str:
+        """The Markdown of a chapter or of the summary."""
+        return self.environment.get_template(f"{self.language}/{name}.md").render()
 
     def _markdown(self, name: str) -> str:
-        html = to_html(self._environment.get_template(f"{self.language}/{name}.md").render())
+        html = to_html(self.render_template(name))
         return re.sub(
             f"<p>({TOKEN.pattern})</p>",
-            lambda match: match[1] if self._fragments.is_block(match[2]) else match[0],
+            lambda match: match[1] if self.fragments.is_block(match[2]) else match[0],
             html,
         )
 

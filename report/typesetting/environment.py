@@ -50,8 +50,11 @@ def make_environment(sources: Sources, fragments: Fragments) -> ImmutableSandbox
         return protect(value)
 
     def protect(value: Any) -> Any:
-        if isinstance(value, Markup | Undefined):
+        if isinstance(value, Undefined):
             return value
+        if isinstance(value, Markup):
+            # A macro's last line end would join the caller's into a paragraph break.
+            return value if value.endswith("\n\n") else Markup(value.removesuffix("\n"))
         if isinstance(value, float):
             value = numbers.significant(value, 4)
         elif type(value) is int:
