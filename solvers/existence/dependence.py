@@ -60,6 +60,7 @@ def singular_directions(X: Array) -> tuple[Array, Array]:
     height = max(BLOCK_CELLS // width, 8 * width)
     factor = np.empty((0, width))
     for first in range(0, rows, height):
-        factor = np.linalg.qr(np.vstack([factor, X[first : first + height]]), mode="r")
+        stacked = np.vstack([factor, X[first : first + height]])
+        factor = np.asarray(np.linalg.qr(stacked, mode="r"))
     _, values, vectors = np.linalg.svd(factor)
     return np.pad(values, (0, width - len(values))) / np.sqrt(rows), vectors.T

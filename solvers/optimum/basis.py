@@ -45,12 +45,12 @@ class Balanced:
         ones, features = self.design[:, 0], self.design[:, 1:]
         varying = features.any(axis=0)
         if not varying.any():
-            return np.empty((len(varying), 0))
+            return np.empty((len(self.scale), 0))
         features = features[:, varying] - np.outer(ones, (ones @ features)[varying] / (ones @ ones))
         spread = features.std(axis=0)
         values, vectors = singular_directions(features / spread)
         kept = values > NOISE
-        basis = np.zeros((len(varying), np.count_nonzero(kept)))
+        basis = np.zeros((len(self.scale), int(kept.sum())))
         basis[varying] = vectors[:, kept] / values[kept] / (spread * self.scale[varying])[:, None]
         return basis
 

@@ -7,11 +7,11 @@ import numpy as np
 from solvers.arrays import Array
 from solvers.optimum.newton import NEARLY_DEPENDENT, keeps_dual_feasible
 from solvers.optimum.problem import Point, Problem
-from solvers.optimum.quadratic import independence, model_step
+from solvers.optimum.quadratic import is_definite, model_step
 from solvers.optimum.rows import row_weights
 from solvers.optimum.sampling import Sample
 
-SINGLE_PRECISION = 1e-4  # the independence of columns that it can still resolve
+SINGLE_PRECISION = 1e-4  # the least scaled eigenvalue that it resolves well
 
 
 @dataclass(slots=True)
@@ -29,10 +29,10 @@ class Curvature:
         weights[weights < 1e-24] = 0  # their products would be slow subnormal numbers
         gram = sample.rows.gram(weights, np.float32)
         hessian = problem.with_ridge(gram.copy())
-        if hessian.diagonal().min() > 1e-20 and independence(hessian) > SINGLE_PRECISION:
+        if hessian.diagonal().min() > 1e-20 and is_definite(hessian, SINGLE_PRECISION):
             return cls(sample, weights, gram, True)
         gram = sample.rows.gram(weights)
-        definite = independence(problem.with_ridge(gram.copy())) > NEARLY_DEPENDENT
+        definite = is_definite(problem.with_ridge(gram.copy()), NEARLY_DEPENDENT)
         return cls(sample, weights, gram, definite)
 
     @property

@@ -6,27 +6,27 @@ import numpy as np
 
 from solvers.arrays import Array
 from solvers.optimum.problem import Point, Problem
-from solvers.optimum.quadratic import independence, model_step
+from solvers.optimum.quadratic import is_definite, model_step
 from solvers.optimum.rows import row_weights
 
 MAX_STEPS = 200
 FINEST_TOL = 1e-15  # an objective holds no more digits
 NEARLY_DONE = 1e-7  # a relative gap at which the Hessian still resolves a separating direction
-NEARLY_DEPENDENT = 1e-9
-NEGLIGIBLE = 1e-60  # the probability of a far outlier, which no step brings back
+NEARLY_DEPENDENT = 1e-10
+NO_GAP = 1e-22  # only rows of vanishing weight are still moving
 
 
 class DependentColumnsError(Exception):
     """The Hessian is too near singular to trust, and no penalty makes up for it."""
 
 
-def keeps_dual_feasible(shifts: Array, misses: Array, slack: float = 0.0) -> bool:
-    """Whether misses + shifts, the probabilities that the quadratic model predicts, stay positive.
+def keeps_dual_feasible(shifts: Array, misses: Array) -> bool:
+    """Whether the probabilities that the quadratic model predicts stay near the present ones.
 
     They satisfy the optimality condition exactly. If they are probabilities, they are a point of
     the dual problem: an optimum exists, and the model's estimate of the gap can be believed.
     """
-    return not np.count_nonzero(shifts + 0.5 * misses < -slack)
+    return not np.count_nonzero(np.abs(shifts) > 0.5 * misses)
 
 
 def newton(
@@ -38,14 +38,14 @@ def newton(
 ) -> tuple[Point, bool]:
     """The last point and whether it is the optimum. `is_separated` settles the doubtful cases."""
     rows, penalty = problem.rows, problem.penalty
-    exists, polished = not penalty.absent, False
+    exists, last_reach = not penalty.absent, np.inf
     for _ in range(MAX_STEPS):
         if not exists and problem.separates(point):
             break
         misses = point.misses()
         weights = row_weights(misses)
         hessian = problem.with_ridge(rows.gram(weights))
-        if check_dependence and not independence(hessian) > NEARLY_DEPENDENT:
+        if check_dependence and not is_definite(hessian, NEARLY_DEPENDENT):
             raise DependentColumnsError
         check_dependence = False
         step = model_step(hessian, point.gradient, point.beta, penalty.l1)
@@ -59,18 +59,19 @@ def newton(
                 if not proven and is_separated():
                     break
                 exists = True
-            if gap <= tol and keeps_dual_feasible(shifts, misses, NEGLIGIBLE):
-                # The step is paid for already, and it squares the error. If that leaves a row of
-                # little weight short of rounding, the finest tolerance takes one more.
-                if polished or tol > FINEST_TOL or np.abs(change).max() < 1e-7:
+            if gap <= NO_GAP or (gap <= tol and keeps_dual_feasible(shifts, misses)):
+                # The step is paid for already, and it squares the error. The finest tolerance
+                # also waits for rows of little weight, for as long as they keep settling.
+                reach = 0.0 if tol > FINEST_TOL else float(np.abs(change).max())
+                if not 1e-7 < reach < last_reach / 2:
                     return problem.advance(point, step, descent) or point, True
-                polished = True
+                last_reach = reach
         if (following := problem.advance(point, step, descent)) is None:
             break
         point = following
-    return point, polished
+    return point, last_reach < np.inf
 
 
 def _resolved(misses: Array, hessian: Array) -> bool:
     """False if rounding could hide a direction in which only vanishing rows have curvature."""
-    return misses[misses.argmin()] > 1e-10 or independence(hessian) > NEARLY_DEPENDENT
+    return misses[misses.argmin()] > 1e-10 or is_definite(hessian, NEARLY_DEPENDENT)

@@ -70,8 +70,9 @@ class Problem:
             return trial
         change = trial.scores - point.scores
         reach = float(np.abs(change).max())
-        # Curvature barely changes over so short a step, so only rounding can hide its decrease.
-        if reach < 0.01 and descent < 1e-9 * point.objective:
+        # Near the optimum rounding hides the decrease, which a step this short is sure to have.
+        hidden = reach < 0.01 or trial.objective <= point.objective * (1 + 1e-13)
+        if hidden and descent < 1e-9 * point.objective:
             return trial
         length = 0.5
         while 1e-3 < length * reach < np.inf:

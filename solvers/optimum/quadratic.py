@@ -1,5 +1,6 @@
 """The step that minimises a quadratic model of the loss, plus the L1 penalty."""
 
+import math
 from functools import cache
 from types import ModuleType
 
@@ -24,18 +25,27 @@ def cholesky(matrix: Array) -> Array:
     return np.full_like(matrix, np.nan)
 
 
-def independence(matrix: Array) -> float:
-    """The least share of a column's square that the earlier columns leave unexplained."""
-    return float((cholesky(matrix).diagonal() ** 2 / (matrix.diagonal() + 1e-100)).min())
+def is_definite(matrix: Array, margin: float) -> bool:
+    """Whether the least eigenvalue exceeds `margin` once the diagonal is scaled to one."""
+    lowered = matrix.copy()
+    diagonal = lowered.ravel()[:: len(matrix) + 1]
+    diagonal *= 1 - margin
+    diagonal -= 1e-250  # smaller entries have lost digits to underflow
+    try:
+        return math.isfinite(np.linalg.cholesky(lowered)[-1, -1])
+    except np.linalg.LinAlgError:
+        return False
 
 
 def solve_positive(matrix: Array, vector: Array) -> Array:
+    solution: Array
     if len(matrix) <= UNTHREADED:
         _, solution, failed = _lapack().dposv(matrix, vector)
         if not failed:
             return solution
     # NumPy factors, because SciPy's BLAS has threads of its own that would fight with NumPy's.
-    return _lapack().dpotrs(cholesky(matrix).T, vector)[0]
+    solution, _ = _lapack().dpotrs(cholesky(matrix).T, vector)
+    return solution
 
 
 @cache
@@ -63,7 +73,7 @@ def model_step(hessian: Array, gradient: Array, beta: Array, l1: Array | None) -
         if settled or not attempt:
             entering = ((np.abs(slope) > threshold) > active).nonzero()[0]
             if len(entering):
-                room = 1 if one_at_a_time else max(16, np.count_nonzero(active))
+                room = 1 if one_at_a_time else max(16, int(np.count_nonzero(active)))
                 entering = _steepest(entering, room, slope, hessian, l1)
                 signs[entering], active[entering] = -np.sign(slope[entering]), True
             elif settled:

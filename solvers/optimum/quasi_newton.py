@@ -19,7 +19,7 @@ def quasi_newton(
     problem: Problem, sampler: Sampler, point: Point, tol: float, *, certify: bool = True
 ) -> tuple[Point, bool]:
     """The last point and whether it is within `tol`. In any trouble it leaves the job to Newton."""
-    curvature, hessian = None, np.empty(0)
+    curvature, hessian, rechecked = None, np.empty(0), False
     last_descent, slow_steps = np.inf, 0
     for _ in range(MAX_STEPS):
         if problem.separates(point):
@@ -36,8 +36,11 @@ def quasi_newton(
         if descent <= 2 * allowed and not certify:
             return point, True
         if descent <= 2 * allowed and descent * curvature.stride <= 3 * allowed:
-            if curvature.duality_gap(problem, point) <= allowed:
+            if (gap := curvature.duality_gap(problem, point)) <= allowed:
                 return point, True
+            if gap == np.inf and last_descent < np.inf and not rechecked:
+                curvature, rechecked = None, True  # some row's weight has moved a long way
+                continue
             if descent < 1e-4 * allowed:
                 break
         slow_steps += descent > SLOW * last_descent
@@ -108,4 +111,4 @@ def _prior(rows: StreamedRows) -> Array:
     """
     sizes = np.abs(rows.X[:: 1 + len(rows.X) // 256] - rows.centre)
     varies = np.count_nonzero(sizes, axis=0) > 3
-    return np.r_[0, np.where(varies, 0.01 * sizes.mean(axis=0) ** 2, 1e30)]
+    return np.append(0.0, np.where(varies, 0.01 * sizes.mean(axis=0) ** 2, 1e30))

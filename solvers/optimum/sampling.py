@@ -68,7 +68,7 @@ class Sampler:
         self.sample = self._even()
 
     def favour_leverage(self, gram: Array) -> None:
-        """Score every row against a sampled Hessian. A row in a column that it lacks ranks first."""
+        """Score every row against a sampled Hessian. Rows of a column it lacks rank first."""
         self.norms = self.rows.squared_norms(gram.diagonal())
 
     def enlarge(self) -> None:

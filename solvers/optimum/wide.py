@@ -7,7 +7,7 @@ from solvers.loss import sigmoid
 from solvers.optimum.basis import typical_values
 from solvers.optimum.inputs import BAD_VALUES
 from solvers.optimum.penalty import Penalty
-from solvers.optimum.quadratic import cholesky, independence, solve_positive
+from solvers.optimum.quadratic import cholesky, is_definite, solve_positive
 from solvers.optimum.tall import Solution, solve_tall
 
 ROUGH_TOL = 1e-3  # enough to tell which columns are missing
@@ -53,7 +53,7 @@ def _in_row_space(
     centre = np.zeros(X.shape[1]) if penalty.on_intercept else typical_values(X)
     centred = X - centre
     kernel = centred @ centred.T
-    if not independence(kernel) > 1e-4:
+    if not is_definite(kernel, 1e-5):
         return None
     factor = cholesky(kernel)
     if start is not None:
