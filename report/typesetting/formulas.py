@@ -45,8 +45,9 @@ class Formulas:
         common = f'class="math" style="{style}"'
         box = " ".join(f"{v:g}" for v in formula["box"])
         label = escape(source)
+        opening = f'<svg {common} viewBox="{box}" role="img" aria-label="{label}">'
         return Fragment(
-            f'<svg {common} viewBox="{box}" role="img" aria-label="{label}">{formula["body"]}</svg>',
+            f"{opening}{formula['body']}</svg>",
             f'<img {common} src="{address}" alt="{label}">',
             text=source,
             spoken=spoken,

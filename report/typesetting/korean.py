@@ -1,7 +1,6 @@
-"""Korean particles after inserted names and numbers, and words that stay whole at a line's end."""
+"""Korean particles after inserted names and numbers."""
 
 import re
-import unicodedata
 
 # Each pair is the form after a final consonant, then the form after a vowel.
 _PAIRS = [("은", "는"), ("이", "가"), ("을", "를"), ("과", "와"), ("으로", "로")]
@@ -13,7 +12,6 @@ _NONE, _RIEUL, _OTHER = "vowel", "ㄹ", "consonant"
 _DIGITS = "영일이삼사오육칠팔구"
 _NAMED = {"%": "퍼센트", "℃": "도", "²": "제곱", "+": "플러스", "-": "마이너스", "∞": "무한대"}
 _LETTERS = {"l": _RIEUL, "r": _RIEUL, "m": _OTHER, "n": _OTHER}
-_HANGUL_JOINT = re.compile(r"(?<=[가-힣])(?=[^\s<])|(?<=[^\s>])(?=[가-힣])")
 
 
 def agree(word: str, particle: str) -> str:
@@ -39,11 +37,7 @@ def _ending(word: str) -> str:
     if "가" <= last <= "힣":
         final = (ord(last) - ord("가")) % 28
         return {0: _NONE, 8: _RIEUL}.get(final, _OTHER)
-    return (
-        _latin_ending(unicodedata.normalize("NFKD", word).encode("ascii", "ignore").decode())
-        if last.isascii()
-        else _NONE
-    )
+    return _latin_ending(word) if last.isascii() else _NONE
 
 
 def _latin_ending(word: str) -> str:
@@ -57,26 +51,3 @@ def _latin_ending(word: str) -> str:
     if re.search(r"([mn]|ng|[aeiouy][mn]e|ck|oo[kt]|oup|(?<![aeiou])[aeiou][bckpt])$", last):
         return _OTHER
     return _NONE
-
-
-def keep_words_whole(html: str) -> str:
-    """WeasyPrint ignores `word-break: keep-all`, so word joiners forbid breaks inside words."""
-    parts = re.split(r"(<(?:style|title)\b.*?</(?:style|title)>|<[^>]*>)", html, flags=re.DOTALL)
-    for i in range(0, len(parts), 2):
-        text = _HANGUL_JOINT.sub("\u2060", parts[i])
-        # Text that touches an inline formula or a link belongs to the same word.
-        if (
-            text
-            and not text[0].isspace()
-            and (i and parts[i - 1].startswith(("<img", "</a", "</strong", "</code", "</sup")))
-        ):
-            text = "\u2060" + text
-        if (
-            text
-            and not text[-1].isspace()
-            and i + 1 < len(parts)
-            and parts[i + 1].startswith("<img")
-        ):
-            text += "\u2060"
-        parts[i] = text
-    return "".join(parts)

@@ -11,7 +11,8 @@ _JINJA = r"\{\{-?\s[^\n]*?\s-?\}\}|\{%-?\s[^\n]*?\s-?%\}"
 _ENVIRONMENTS = "equation|align|gather"
 _SPANS = re.compile(
     rf"""
-      (?P<skip> \{{%-?\s*raw\s*-?%\}}.*?endraw\s*-?%\}} | \{{\#.*?\#\}} | \{{\{{.*?\}}\}} | \{{%.*?%\}}
+      (?P<skip> \{{%-?\s*raw\s*-?%\}}.*?endraw\s*-?%\}}
+        | \{{\#.*?\#\}} | \{{\{{.*?\}}\}} | \{{%.*?%\}}
         | (?P<ticks>`+).+?(?P=ticks) | \\[$\\] )
     | \\(?:eq)?ref\{{(?P<reference>[\w:.-]+)\}}
     | \$\$(?P<display>.+?)\$\$

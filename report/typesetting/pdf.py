@@ -11,7 +11,7 @@ from typing import Any
 import pydyf
 
 from report.errors import InputError
-from report.typesetting.korean import keep_words_whole
+from report.typesetting.line_breaks import keep_words_whole
 from report.typesetting.vector import Drawing
 
 _INSTALL_PANGO = {
