@@ -28,9 +28,8 @@ class Balanced:
     """
 
     def __init__(self, X: Array) -> None:
-        self.centre = typical_values(X)
         self.design = np.ones((len(X), X.shape[1] + 1), order="F")
-        features = np.subtract(X, self.centre, out=self.design[:, 1:])
+        features = np.subtract(X, typical_values(X), out=self.design[:, 1:])
         if not np.isfinite(features).all():
             raise ValueError(BAD_VALUES)
         self.scale = np.array([_typical_size(column) for column in features.T])
@@ -40,19 +39,30 @@ class Balanced:
     def is_separated(self, y: Array) -> bool:
         return separating_ray(self.design, 2 * y - 1) is not None
 
-    def independent_basis(self) -> Array:
-        """T such that XT has uncorrelated columns and, with the intercept, spans what X does."""
+    def split(self) -> tuple[Array, Array]:
+        """Directions in which X varies, uncorrelated, and those in which its columns cancel."""
         ones, features = self.design[:, 0], self.design[:, 1:]
         varying = features.any(axis=0)
         if not varying.any():
-            return np.empty((len(self.scale), 0))
+            return np.empty((len(self.scale), 0)), np.empty((len(self.scale), 0))
         features = features[:, varying] - np.outer(ones, (ones @ features)[varying] / (ones @ ones))
         spread = features.std(axis=0)
         values, vectors = singular_directions(features / spread)
+        directions = np.zeros((len(self.scale), len(values)))
+        directions[varying] = vectors / (spread * self.scale[varying])[:, None]
         kept = values > NOISE
-        basis = np.zeros((len(self.scale), int(kept.sum())))
-        basis[varying] = vectors[:, kept] / values[kept] / (spread * self.scale[varying])[:, None]
-        return basis
+        return directions[:, kept] / values[kept], directions[:, ~kept]
+
+
+def independent_basis(X: Array) -> Array:
+    """T such that XT has uncorrelated columns and, with the intercept, spans what X does."""
+    if (stride := len(X) // (2000 + 8 * X.shape[1])) > 1:
+        # Some of the rows will do, if what is constant in them is constant in all.
+        basis, cancelling = Balanced(X[::stride]).split()
+        constant = X[:, np.ptp(X[::stride], axis=0) == 0]
+        if (constant == constant[0]).all() and ((X @ cancelling).std(axis=0) < NOISE).all():
+            return basis
+    return Balanced(X).split()[0]
 
 
 def _typical_size(column: Array) -> float:

@@ -42,8 +42,8 @@ class Curvature:
 
     def drift(self, point: Point) -> float:
         """The share of the weight that has moved since the measurement."""
-        now = self.sample.weights(point)
-        return float(np.abs(now - self.weights).sum() / now.sum())
+        now, norms = self.sample.weights(point), self.sample.norms
+        return float((np.abs(now - self.weights) * norms).sum() / (now * norms).sum())
 
     def denoised(self) -> Array:
         """The matrix with its correlations shrunk as far as sampling noise explains them."""

@@ -66,6 +66,11 @@ def newton(
                 if not 1e-7 < reach < last_reach / 2:
                     return problem.advance(point, step, descent) or point, True
                 last_reach = reach
+        if not problem.steps and weights[0] > 0.2 and not np.count_nonzero(point.beta[1:]):
+            # From no slopes, the step is a least-squares fit with R² = descent / rows. For
+            # Gaussian classes that falls short by the factor 1 − R², so stretching saves a step.
+            stretch = 1 / max(1 - descent / len(weights), 0.5)
+            step, descent = stretch * step, stretch * descent
         if (following := problem.advance(point, step, descent)) is None:
             break
         point = following

@@ -3,6 +3,7 @@
 import math
 from functools import cache
 from types import ModuleType
+from typing import cast
 
 import numpy as np
 
@@ -38,14 +39,12 @@ def is_definite(matrix: Array, margin: float) -> bool:
 
 
 def solve_positive(matrix: Array, vector: Array) -> Array:
-    solution: Array
     if len(matrix) <= UNTHREADED:
         _, solution, failed = _lapack().dposv(matrix, vector)
         if not failed:
-            return solution
+            return cast(Array, solution)
     # NumPy factors, because SciPy's BLAS has threads of its own that would fight with NumPy's.
-    solution, _ = _lapack().dpotrs(cholesky(matrix).T, vector)
-    return solution
+    return cast(Array, _lapack().dpotrs(cholesky(matrix).T, vector)[0])
 
 
 @cache

@@ -25,7 +25,7 @@ def quasi_newton(
         if problem.separates(point):
             break
         if curvature is None or curvature.drift(point) > STALE:
-            curvature = _measure(problem, sampler, point, certify)
+            curvature = _measure(problem, sampler, point)
             if not curvature.definite and problem.penalty.absent:
                 break
             hessian = problem.with_ridge(curvature.denoised())
@@ -35,7 +35,9 @@ def quasi_newton(
         allowed = tol * point.objective
         if descent <= 2 * allowed and not certify:
             return point, True
-        if descent <= 2 * allowed and descent * curvature.stride <= 3 * allowed:
+        # A sample's bound is looser than the model's estimate by about its stride.
+        near = descent <= 2 * allowed and descent * curvature.stride <= 3 * allowed
+        if near and not (point.beta + step == 0)[point.beta != 0].any():  # no zero is pending
             if (gap := curvature.duality_gap(problem, point)) <= allowed:
                 return point, True
             if gap == np.inf and last_descent < np.inf and not rechecked:
@@ -58,16 +60,16 @@ def quasi_newton(
     return point, False
 
 
-def _measure(problem: Problem, sampler: Sampler, point: Point, careful: bool) -> Curvature:
-    """A sampled Hessian. If `careful`, a sample that misrepresents the data is replaced."""
+def _measure(problem: Problem, sampler: Sampler, point: Point) -> Curvature:
+    """A sampled Hessian. A sample that misrepresents the data is replaced."""
     while True:
         sample = sampler.draw(point)
         curvature = Curvature.measure(problem, sample, point)
-        if sample.complete or not careful:
+        if sample.complete:
             return curvature
         if sampler.norms is None and sample.is_uneven(curvature.weights, curvature.gram):
             sampler.favour_leverage(curvature.gram)
-        elif curvature.definite:
+        elif curvature.definite or (problem.penalty.absent and sample.size > 50 * len(point.beta)):
             return curvature
         else:
             sampler.enlarge()

@@ -17,6 +17,7 @@ class Sample:
     rows: StreamedRows
     chosen: np.ndarray | slice
     strides: Array | float  # how many rows each one stands for
+    norms: Array | float = 1.0  # how much a unit of each one's weight matters
 
     @property
     def size(self) -> int:
@@ -87,7 +88,8 @@ class Sampler:
             chances = np.minimum(leverages * (self.size / leverages.sum()), 1)
             chances[leverages == leverages.max()] = 1
             chosen = np.flatnonzero(np.random.default_rng(0).random(count) < chances)
-            self.sample = Sample(self.rows.subset(chosen), chosen, 1 / chances[chosen])
+            norms = np.minimum(self.norms[chosen], 1 / weights[chosen])  # no leverage exceeds 1
+            self.sample = Sample(self.rows.subset(chosen), chosen, 1 / chances[chosen], norms)
         return self.sample
 
     def _even(self) -> Sample:

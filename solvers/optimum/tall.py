@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from solvers.arrays import Array
-from solvers.optimum.basis import Balanced, probe, typical_values
+from solvers.optimum.basis import Balanced, independent_basis, probe, typical_values
 from solvers.optimum.newton import DependentColumnsError, newton
 from solvers.optimum.penalty import Penalty
 from solvers.optimum.problem import Problem
@@ -34,11 +34,10 @@ def solve_tall(X: Array, y: Array, penalty: Penalty, start: Array | None, tol: f
     try:
         return _solve(X, y, penalty, start, tol, is_separated, penalty.absent)
     except DependentColumnsError:
-        balanced = Balanced(X)
-    basis = balanced.independent_basis()
-    found = _solve((X - balanced.centre) @ basis, y, penalty, None, tol, is_separated, False)
+        centre, basis = typical_values(X), independent_basis(X)
+    found = _solve((X - centre) @ basis, y, penalty, None, tol, is_separated, False)
     coef = basis @ found.beta[1:]
-    found.beta = np.r_[found.beta[0] - balanced.centre @ coef, coef]
+    found.beta = np.r_[found.beta[0] - centre @ coef, coef]
     return found
 
 

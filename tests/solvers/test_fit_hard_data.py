@@ -172,3 +172,24 @@ def test_units_change_no_probability(shape, scale):
 def test_repeats_exactly():
     X, y = hard_data("heavy-tails", (150_000, 12))
     assert fit(X, y, 3).coef.tobytes() == fit(X, y, 3).coef.tobytes()
+
+
+@pytest.mark.parametrize("kind", ["rare-difference", "rare-indicators"])
+def test_a_dependence_in_most_rows_is_not_taken_for_a_true_one(kind):
+    X, y = hard_data(kind, LARGE)
+    assert_optimal(np.c_[X, X[:, 5]], y, 0, 0)
+
+
+def test_separation_hidden_among_many_dependent_columns():
+    X, y = hard_data("constant", (2500, 70))
+    X[:, 4:6] = 0
+    X[:20, 4:6] = 1
+    X[20 + np.flatnonzero(y[20:])[:2], 4] = 1
+    assert not fit(X, y).converged
+
+
+def test_a_large_lasso_has_the_zeros_of_the_optimum():
+    X, y = hard_data("rare-indicators", LARGE)
+    zeros = fit(X, y, 150, tol=1e-15).coef == 0
+    assert 3 < zeros.sum() < len(zeros)
+    assert np.array_equal(fit(X, y, 150).coef == 0, zeros)
