@@ -1,0 +1,87 @@
+"""`logitlab init`"""
+
+import json
+import re
+import shutil
+from argparse import Namespace
+from importlib import metadata
+from pathlib import Path
+
+from jinja2 import Environment, StrictUndefined
+
+from report.cache import file_digest
+from report.dataset import load_dataset
+from report.errors import InputError
+from report.lab import open_lab, read_text
+from report.locations import TEMPLATES
+from report.settings import CHAPTERS
+from report.studies.experiment import Experiment
+
+_STARTERS = TEMPLATES / "init"
+
+
+def run(options: Namespace) -> int:
+    folder, table = options.folder, options.data
+    if (folder / "lab.toml").exists():
+        raise InputError(f"{folder / 'lab.toml'} exists already, and init overwrites nothing.")
+    inside = table.resolve().is_relative_to(folder.resolve())
+    name = table.resolve().relative_to(folder.resolve()) if inside else Path(table.name)
+    copy = folder / name
+    source = _install_source()
+    files = {
+        "lab.toml": _settings_text(table, name, options.target),
+        "templates/ko/data.md": read_text(_STARTERS / "override.md"),
+        ".github/workflows/publish.yml": read_text(_STARTERS / "publish.yml").replace(
+            "@SOURCE@", source
+        ),
+    }
+    if copy.exists() and file_digest(copy) != file_digest(table):
+        raise InputError(f"{copy} exists already and is another table. init overwrites nothing.")
+
+    for file_name, text in files.items():
+        file = folder / file_name
+        if file.exists():
+            print(f"Kept {file}")
+            continue
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_text(text, encoding="utf-8")
+        print(f"Wrote {file}")
+    with (folder / ".gitignore").open("ab") as ignored:
+        ignored.write(b"\n" * (ignored.tell() > 0) + (_STARTERS / "gitignore").read_bytes())
+    print(f"Listed keys, rosters and grades in {folder / '.gitignore'}")
+    if not copy.exists():
+        shutil.copyfile(table, copy)
+        print(f"Copied the table to {copy}. If its rows are private, keep the repository private.")
+    if not source:
+        print("To publish, set the repository variable LOGITLAB_SOURCE to logitlab's git URL.")
+    print(f"Next: logitlab build {folder / 'lab.toml'}")
+    return 0
+
+
+def _settings_text(table: Path, name: Path, target: str | None) -> str:
+    lab = open_lab(table, target=target)
+    if lab.file:
+        raise InputError(f"{table}: --data needs a table.")
+    dataset = load_dataset(lab.table, lab.settings.data)
+    column_of = {f"{e.column}={level}": e.column for e in dataset.encoded for level in e.levels}
+    environment = Environment(
+        undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True
+    )
+    # TOML's strings and arrays are JSON's.
+    environment.filters["toml"] = lambda value: json.dumps(value, ensure_ascii=False)
+    return environment.from_string(read_text(_STARTERS / "lab.toml")).render(
+        file=name.as_posix(),
+        dataset=dataset,
+        features=list(dict.fromkeys(column_of.get(term, term) for term in dataset.names)),
+        lam=Experiment(dataset, lab.settings).lam,
+        chapters=CHAPTERS,
+    )
+
+
+def _install_source() -> str:
+    """The public git URL that this logitlab was installed from, if it was."""
+    for distribution in metadata.distributions(name="logitlab"):
+        origin = json.loads(distribution.read_text("direct_url.json") or "{}")
+        if "vcs_info" in origin and re.fullmatch(r"https://[\w./~-]+", origin["url"]):
+            return f"git+{origin['url']}@{origin['vcs_info']['commit_id']}"
+    return ""
