@@ -13,6 +13,6 @@ FIGURES = {
     "race": "solving",
     "contour": "solving",
     "stalls": "solving",
-    "paths": "model",
+    "path": "model",
     "quality": "model",
 }

@@ -57,9 +57,7 @@ class Canvas:
         texts = {name: self.words[key] for name, key in labels.items()}
         ax.set(xlabel=texts.get("x"), ylabel=texts.get("y"), title=texts.get("title"))
         ax.xaxis.set_label_coords(0.5, -5.4 / height)
-        ax.yaxis.set_label_coords(
-            -(9 if "title" in labels or right - left < 60 else 10.5) / width, 0.5
-        )
+        ax.yaxis.set_label_coords(-(9 if "title" in labels else 10.5) / width, 0.5)
         for axis, length in (ax.xaxis, width / 14), (ax.yaxis, height / 7):
             axis.set_major_locator(MaxNLocator(int(np.clip(length, 3, 7)), steps=[1, 2, 5, 10]))
         return ax

@@ -20,36 +20,20 @@ from report.figures.canvas import (
 Facts = dict[str, Any]
 
 
-def paths(canvas: Canvas, curves: Facts) -> None:
-    """A row for each penalty: the coefficients along λ, then the validation loss."""
-    half = canvas.height / 2
-    for row, (penalty, curve) in enumerate(curves.items()):
-        margins: Facts = {"bottom": (1 - row) * half + 10, "top": row * half + 6}
-        chosen, lam = curve["validation"], curve["lam"]
-        split = 114 if chosen else WIDTH_MM - 15
-        panels = [
-            canvas.axes(
-                14,
-                split - name_width(curve["terms"]),
-                **margins,
-                x="lambda",
-                y="coefficient",
-                title=penalty,
-            )
-        ]
-        name_lines(panels[0], lam, curve["coef"], curve["terms"])
+def path(canvas: Canvas, curve: Facts) -> None:
+    """The coefficients along λ, and beside them the validation loss if there is one."""
+    chosen, lam = curve["validation"], curve["lam"]
+    split = 114 if chosen else WIDTH_MM - 15
+    panels = [canvas.axes(14, split - name_width(curve["terms"]), x="lambda", y="coefficient")]
+    name_lines(panels[0], lam, curve["coef"], curve["terms"])
+    if chosen:
+        panels.append(canvas.axes(split + 15, WIDTH_MM - 2, x="lambda", y="validation_loss"))
+        panels[1].plot(lam, chosen["loss"], marker="o", markersize=2.2, **line(0))
+    for ax in panels:
+        log_axis(ax, "x", lam, most_ticks=6)
+        ax.set_xlim(lam[0], lam[-1])
         if chosen:
-            panels.append(
-                canvas.axes(
-                    split + 14, WIDTH_MM - 2, **margins, x="lambda", title="validation_loss"
-                )
-            )
-            panels[1].plot(lam, chosen["loss"], marker="o", markersize=2.2, **line(0))
-        for ax in panels:
-            log_axis(ax, "x", lam, most_ticks=4)
-            ax.set_xlim(lam[0], lam[-1])
-            if chosen:
-                ax.axvline(chosen["lam"], color=GREY, linewidth=0.7, linestyle="--", clip_on=False)
+            ax.axvline(chosen["lam"], color=GREY, linewidth=0.7, linestyle="--", clip_on=False)
 
 
 def quality(canvas: Canvas, data: Facts) -> None:

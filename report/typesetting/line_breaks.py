@@ -20,7 +20,7 @@ def keep_words_whole(html: str) -> str:
         # Text that touches a formula or a link belongs to the same word.
         if parts[i - 1].startswith(_INLINE_END) and not text[0].isspace():
             text = _JOINER + text
-        if parts[i + 1].startswith(_INLINE_START):
+        if parts[i + 1].startswith(_INLINE_START) and 'class="equation"' not in parts[i + 1]:
             # If only its last space overflowed, WeasyPrint would break a text after one word.
             text += _INVISIBLE_LETTER * text[-1].isspace() + _JOINER
         parts[i] = text

@@ -16,11 +16,11 @@ def fixed(value: float | None, decimals: int = 4) -> Fragment:
     return _plain(f"{value:.{decimals}f}")
 
 
-def cell(value: float, decimals: int = 4, smallest: float = 0) -> Fragment:
-    """For a crowded table: like `fixed`, but with fewer places as the number grows."""
-    if value != 0 and not smallest <= abs(value) < _LARGE:
+def cell(value: float, decimals: int = 4, whole: int = 1) -> Fragment:
+    """For a narrow column: like `fixed`, but each digit past `whole` ones costs a decimal."""
+    if value != 0 and not 10**-decimals <= abs(value) < 10 ** (decimals + whole):
         return significant(value, 2)
-    return fixed(value, max(0, decimals - max(0, len(f"{abs(value):.0f}") - 3)))
+    return fixed(value, max(0, decimals - max(0, len(f"{abs(value):.0f}") - whole)))
 
 
 def digits(value: float, count: int = 4) -> Fragment:
@@ -50,8 +50,8 @@ def significant(
         return Fragment(f"{sign}∞", text=f"{sign}∞", tex=rf"{sign}\infty", spoken="∞")
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
     power = int(exponent)
-    if value == 0 or (power >= -3 and abs(value) < _LARGE):
-        text = f"{value + 0:,.{max(0, digits - 1 - power)}f}"
+    if value == 0 or (abs(value) < _LARGE and power >= (-3 if _trimmed(mantissa) == "1" else -4)):
+        text = f"{value:,.{max(0, digits - 1 - power)}f}"
         return _plain(trim(text) if value else "0")
     mantissa = trim(mantissa)
     lead = "" if mantissa == "1" else f"{mantissa}×"
