@@ -50,7 +50,7 @@ def _parser() -> argparse.ArgumentParser:
 
     build = command("build", "build", "Write the report as HTML and PDF.")
     _add_lab_options(build)
-    build.add_argument("--out", type=Path, default=Path("out"), metavar="DIR", help="default: out")
+    _add_out(build, "out")
     build.add_argument("--format", type=_formats, default=FORMATS, metavar="html,pdf")
     build.add_argument("--no-cache", action="store_true", help="neither read nor fill the cache")
 
@@ -70,22 +70,54 @@ def _parser() -> argparse.ArgumentParser:
     serve = command("serve", "serve", "Preview the report, and reload it on every change.")
     _add_lab_options(serve)
     serve.add_argument("--port", type=int, default=8000, help="default: 8000; 0 takes a free one")
+
+    class_set = command("class", "class_set", "Give each student a variant, with its answer key.")
+    class_set.add_argument("roster", type=Path, metavar="ROSTER", help="a table with id or 학번")
+    _add_lab_options(class_set, sections=False)
+    _add_out(class_set, "class")
+    class_set.add_argument("--jobs", type=_count, metavar="N", help="default: one a core, up to 8")
+
+    grade = command("grade", "grade", "Mark the students' answers against their keys.")
+    grade.add_argument(
+        "answers", type=Path, metavar="ANSWERS", help="a table, or a folder of answer files"
+    )
+    grade.add_argument("--keys", type=Path, required=True, metavar="DIR", help="such as class/keys")
+    _add_out(grade, "grades")
+    _add_wording_options(grade, "that of the keys")
     return parser
 
 
-def _add_lab_options(parser: argparse.ArgumentParser) -> None:
+def _add_out(parser: argparse.ArgumentParser, default: str) -> None:
+    parser.add_argument(
+        "--out", type=Path, default=Path(default), metavar="DIR", help=f"default: {default}"
+    )
+
+
+def _add_lab_options(parser: argparse.ArgumentParser, sections: bool = True) -> None:
     parser.add_argument(
         "source", nargs="?", type=Path, metavar="SOURCE",
         help="a table or a lab.toml; default: ./lab.toml, or else the bundled lab",
     )  # fmt: skip
     parser.add_argument("--target", metavar="COLUMN", help="default: the last column")
-    parser.add_argument("--lang", choices=("ko", "en"), help="default: ko")
-    parser.add_argument(
-        "--sections", type=_names, metavar="data,a,b,c", help="the chapters, in order"
-    )
+    _add_wording_options(parser, "ko")
+    parser.set_defaults(sections=None)
+    if sections:
+        parser.add_argument(
+            "--sections", type=_names, metavar="data,a,b,c", help="the chapters, in order"
+        )
+
+
+def _add_wording_options(parser: argparse.ArgumentParser, language: str) -> None:
+    parser.add_argument("--lang", choices=("ko", "en"), help=f"default: {language}")
     parser.add_argument(
         "--templates", type=Path, metavar="DIR", help="searched before the bundled ones"
     )
+
+
+def _count(text: str) -> int:
+    if text.isdecimal() and int(text) > 0:
+        return int(text)
+    raise argparse.ArgumentTypeError("give a whole number, 1 or more")
 
 
 def _names(text: str) -> tuple[str, ...]:

@@ -1,0 +1,98 @@
+"""Brings a class set's folder up to date with a roster."""
+
+import warnings
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from joblib import Parallel, delayed
+from msgspec.structs import replace
+
+from report.classset import warn
+from report.classset.answers import ANSWERS, answers_csv
+from report.classset.collisions import check_distinct
+from report.classset.folder import KEYS, files_present, is_complete, write_bundle
+from report.classset.history import check_same_class, check_same_variant, recipe_of
+from report.classset.jobs import solve_student, typeset_student, workers
+from report.classset.key import Key, read_keys
+from report.classset.privacy import keep_out_of_git
+from report.classset.roster import Student
+from report.classset.variants import Course
+from report.classset.wording import wording_digest
+from report.dataset import load_dataset
+from report.lab import Lab
+from report.output import write_output
+from report.reading.text import quote_some
+from report.terminal import progress
+
+
+@dataclass
+class Outcome:
+    written: int = 0
+    kept: int = 0
+    failed: list[str] = field(default_factory=list)  # a line for each student
+
+
+class ClassSet:
+    def __init__(self, lab: Lab, out: Path) -> None:
+        self._lab, self._out = lab, out
+        self._dataset = load_dataset(lab.table, lab.settings.data)
+        self._recipe, self._wording = recipe_of(self._dataset, lab.settings), wording_digest(lab)
+        self._keys = read_keys(out / KEYS)
+        self._outcome = Outcome()
+
+    def update(self, roster: list[Student], jobs: int) -> Outcome:
+        check_same_class(self._out, self._keys, self._recipe, roster)
+        if gone := sorted(self._keys.keys() - {student.id for student in roster}):
+            warn(f"{quote_some(gone)}: no longer on the roster, but kept, and graded if kept.")
+        pending = [student for student in roster if not self._is_done(student)]
+        self._outcome.kept = len(roster) - len(pending)
+        if pending:
+            with workers(min(jobs, len(pending))) as parallel, warnings.catch_warnings():
+                # After an error or an interruption, joblib points out the work that it dropped.
+                warnings.filterwarnings("ignore", module="joblib")
+                course = Course.of(self._lab, self._dataset)
+                self._write(parallel, course, self._solve(parallel, course, pending))
+        if self._keys:
+            keep_out_of_git(self._out)
+            write_output(self._out / KEYS, {ANSWERS: answers_csv(self._keys.values())})
+        return self._outcome
+
+    def _is_done(self, student: Student) -> bool:
+        key = self._keys.get(student.id)
+        return (
+            key is not None
+            and is_complete(key, files_present(self._out, key))
+            and (key.name, key.wording) == (student.name, self._wording)
+        )
+
+    def _solve(self, parallel: Parallel, course: Course, pending: list[Student]) -> list[Key]:
+        """All of them before any is written, so that a refusal leaves nothing behind."""
+        progress(f"Drawing and solving {len(pending)} variants")
+        keys = []
+        for key in parallel(delayed(solve_student)(course, one, self._recipe) for one in pending):
+            if old := self._keys.get(key.id):
+                check_same_variant(self._out, key, old)
+                key = replace(key, schemes=old.schemes, files=files_present(self._out, old))
+            keys.append(replace(key, wording=self._wording))
+        check_distinct([key for key in keys if key.id not in self._keys], self._keys.values())
+        return keys
+
+    def _write(self, parallel: Parallel, course: Course, keys: list[Key]) -> None:
+        keep_out_of_git(self._out)
+        replaced: set[str] = set()
+        bundles = parallel(delayed(typeset_student)(course, key) for key in keys)
+        for count, bundle in enumerate(bundles, 1):
+            key = bundle.key
+            if bundle.failed_checks:
+                self._outcome.failed.append(f"{key.id}: {', '.join(bundle.failed_checks)}")
+            else:
+                write_bundle(self._out, bundle)
+                self._keys[key.id] = key
+                self._outcome.written += 1
+            replaced.update(bundle.replaced_templates)
+            progress(f"{count}/{len(keys)} {key.id}")
+        for name in sorted(replaced):
+            warn(
+                f"{name} uses an answer outside any block, so the worksheets have the bundled "
+                "template instead. Put that part in a {% block %}."
+            )

@@ -1,0 +1,54 @@
+"""`logitlab grade`"""
+
+from argparse import Namespace
+from functools import cache
+from pathlib import Path
+
+from report.classset.folder import HANDOUTS, KEYS
+from report.classset.key import Key, read_keys
+from report.classset.privacy import check_private, keep_out_of_git
+from report.classset.wording import PlainTemplates
+from report.errors import InputError
+from report.grading.gradebook import Gradebook
+from report.grading.submissions import read_submissions
+from report.grading.writing import feedback, grades_csv, summary
+from report.lab import open_lab
+from report.locations import BUNDLED_LAB
+from report.output import write_output
+from report.settings import Language
+
+
+def run(options: Namespace) -> int:
+    folder, out = options.keys, options.out
+    if (folder / KEYS).is_dir() and not (folder / KEYS / "results.json").exists():
+        folder /= KEYS
+    check_private(out, Path.cwd())
+    for other in (folder, folder.resolve().parent / HANDOUTS, options.answers):
+        if out.resolve().is_relative_to(other.resolve()):
+            raise InputError(f"Grades do not belong inside {other}. Choose another --out.")
+    entries = Gradebook(folder, _one_class(folder)).entries(read_submissions(options.answers))
+
+    @cache
+    def templates(language: Language) -> PlainTemplates:
+        # Feedback needs a lab only to find its templates.
+        return PlainTemplates(open_lab(BUNDLED_LAB, language=language, templates=options.templates))
+
+    files = {"grades.csv": grades_csv(entries)}
+    for entry in entries:
+        if entry.key:
+            language = options.lang or entry.key.language
+            files[f"feedback/{entry.id}.txt"] = feedback(entry, templates(language))
+    keep_out_of_git(out)
+    write_output(out, files)
+    print(*summary(entries), f"Wrote {out}/grades.csv, {out}/feedback/", sep="\n")
+    return 0
+
+
+def _one_class(folder: Path) -> dict[str, Key]:
+    keys = read_keys(folder)
+    if not keys:
+        raise InputError(f"{folder} holds no keys. Give the keys folder of `logitlab class`.")
+    first = next(iter(keys.values()))
+    if stranger := next((key for key in keys.values() if key.recipe != first.recipe), None):
+        raise InputError(f"{folder}: the keys of {first.id} and {stranger.id} are of two classes.")
+    return keys
