@@ -67,7 +67,7 @@ def _measure(problem: Problem, sampler: Sampler, point: Point) -> Curvature:
         curvature = Curvature.measure(problem, sample, point)
         if sample.complete:
             return curvature
-        if sampler.norms is None and sample.is_uneven(curvature.weights, curvature.gram):
+        if sampler.norms is None and sample.is_uneven(curvature.weights):
             sampler.favour_leverage(curvature.gram)
         elif curvature.definite or (problem.penalty.absent and sample.size > 50 * len(point.beta)):
             return curvature

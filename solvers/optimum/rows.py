@@ -11,8 +11,11 @@ import numpy as np
 from solvers.arrays import Array
 from solvers.optimum.inputs import BAD_VALUES
 
-PASS_CELLS = 2**19  # stays in the cache between two products, and is enough for BLAS to thread
-COPY_CELLS = 2**17  # for work on a copy of each block
+# A block stays in the cache between its two products. BLAS threads only the larger kind, which
+# pays for long rows alone: on short ones it gains nothing, and loses much on a busy machine.
+BLOCK_CELLS = 2**17
+THREADED_CELLS = 2**19
+LONG_ROW = 32
 SCORE_LIMIT = 200.0  # keeps exp from overflow and from slow subnormal numbers
 
 
@@ -87,7 +90,7 @@ class StreamedRows:
         """The probabilities are not kept: storing them costs more than redoing a sample's."""
         loss, gradient, scores = 0.0, np.zeros(len(beta)), np.empty(len(self.X))
         coef, intercept = beta[1:], beta[0] - self.centre @ beta[1:]
-        for block in self.blocks(PASS_CELLS):
+        for block in self.blocks(THREADED_CELLS if len(coef) >= LONG_ROW else BLOCK_CELLS):
             X, flip, part = self.X[block], self.flip[block], scores[block]
             np.add(X @ coef if coef.any() else 0, intercept, out=part)
             part *= flip
@@ -104,7 +107,7 @@ class StreamedRows:
     def gram(self, weights: Array, precision: type[np.floating] = np.float64) -> Array:
         size = self.X.shape[1] + 1
         gram = np.zeros((size, size))
-        for block in self.blocks(COPY_CELLS):
+        for block in self.blocks(BLOCK_CELLS):
             roots = np.sqrt(weights[block]).astype(precision, copy=False)
             weighted = self._centred(block).astype(precision)
             weighted *= roots[:, None]
@@ -120,7 +123,7 @@ class StreamedRows:
         """Σⱼ Aᵢⱼ²/diagonalⱼ for each row: its leverage per unit of weight, were A orthogonal."""
         norms = np.empty(len(self.X))
         precisions = 1 / (diagonal + 1e-100)
-        for block in self.blocks(COPY_CELLS):
+        for block in self.blocks(BLOCK_CELLS):
             norms[block] = np.square(self._centred(block)) @ precisions[1:] + precisions[0]
         return norms
 

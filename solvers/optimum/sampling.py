@@ -30,14 +30,14 @@ class Sample:
     def weights(self, point: Point) -> Array:
         return self.strides * row_weights(point.misses(self.chosen))
 
-    def is_uneven(self, weights: Array, gram: Array) -> bool:
-        """Whether a few rows carry the curvature, or some column has none in this sample."""
-        if not gram.diagonal().all():
-            return True
+    def is_uneven(self, weights: Array) -> bool:
+        """Whether a few rows carry the curvature, or some column varies only in rare rows."""
         some = slice(None, None, 1 + self.size // INSPECTED_ROWS)
         shares = np.square(self.rows.X[some] - self.rows.centre) * weights[some, None]
+        if not (totals := shares.sum(axis=0)).all():
+            return True
         # Gaussian columns with equal weights have a kurtosis of 3.
-        kurtosis = len(shares) * np.square(shares / (shares.sum(axis=0) + 1e-300)).sum(axis=0)
+        kurtosis = len(shares) * np.square(shares / totals).sum(axis=0)
         return bool(kurtosis.mean() > 3 * UNEVEN)
 
     def best_length(self, point: Point, step: Array, curvature: float, ridge: float) -> float:
