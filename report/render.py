@@ -14,6 +14,7 @@ from report.settings import FORMAT
 from report.terminal import progress
 from report.typesetting.document import Document
 from report.typesetting.embedding import GLYPHS, embed_fonts, embed_images
+from report.typesetting.fonts import woff_address
 from report.typesetting.formulas import standalone
 from report.workshop import Supplier
 
@@ -62,7 +63,7 @@ def render_html(document: Document) -> str:
         return f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
 
     sources = document.sources
-    html = embed_fonts(document.html("screen"), sources, woff=True)
+    html = embed_fonts(document.html("screen"), sources, woff_address)
     html = embed_images(html, sources, document.language, figure)
     return html.replace(GLYPHS, document.formulas.glyph_definitions(), 1)
 
@@ -71,8 +72,14 @@ def render_pdf(document: Document) -> bytes:
     from report.typesetting.pdf import Art, write_pdf
     from report.typesetting.vector import to_drawing
 
-    sources = document.sources
-    html = embed_fonts(document.html("print"), sources, woff=False)
+    sources, fonts = document.sources, {}
+
+    def font_address(font: bytes) -> str:
+        """A short one: WeasyPrint's parsers would crawl through a data address."""
+        fonts[address := f"art:font-{len(fonts)}"] = font
+        return address
+
+    html = embed_fonts(document.html("print"), sources, font_address)
     html = embed_images(html, sources, document.language, lambda address: address)
     art = {
         address: Art(*formula["box"][2:], partial(to_drawing, standalone(formula)))
@@ -81,7 +88,7 @@ def render_pdf(document: Document) -> bytes:
     for label, (height, pending) in document.elements.figures.items():
         drawing = partial(lambda wait: wait()["drawing"], pending)
         art[_FIGURE + label] = Art(WIDTH_MM * _PIXELS_A_MM, height * _PIXELS_A_MM, drawing)
-    return write_pdf(html, art)
+    return write_pdf(html, art, fonts)
 
 
 def results_json(core: dict[str, Any]) -> bytes:

@@ -57,7 +57,7 @@ def embed_images(html: str, sources: Sources, language: str, art: Callable[[str]
     return _TAG.sub(in_tag, html)
 
 
-def embed_fonts(html: str, sources: Sources, woff: bool) -> str:
+def embed_fonts(html: str, sources: Sources, address_of: Callable[[bytes], str]) -> str:
     text = unescape(_NOT_TEXT.sub("", html))
     if lacking := missing_letters(text):
         at = text.index(lacking[0])
@@ -65,4 +65,4 @@ def embed_fonts(html: str, sources: Sources, woff: bool) -> str:
         place = sources.locate(lacking[0]) or f"The data or lab.toml, in '{excerpt}'"
         raise InputError(f"{place}: {no_glyph(lacking[0])}.")
     code = unescape("".join(re.findall(r"<code.*?</code>", html, re.DOTALL)))
-    return html.replace(FONTS, font_faces(text, code, woff), 1)
+    return html.replace(FONTS, font_faces(text, code, address_of), 1)

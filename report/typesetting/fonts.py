@@ -2,7 +2,7 @@
 
 import io
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache
 from typing import Any
 
@@ -67,33 +67,27 @@ def subset(family: str, letters: str, weight: int = 400) -> bytes:
     return data
 
 
-def font_faces(text: str, code: str, woff: bool) -> str:
-    """CSS that embeds the fonts for `text`, and the fixed-width one for `code`."""
+def font_faces(text: str, code: str, address_of: Callable[[bytes], str]) -> str:
+    """CSS for the fonts that `text` needs, and for the fixed-width one that `code` needs."""
     shares = share_out(text)
     faces = [(family, letters, 400) for family, letters in shares.items()]
-    faces += [
-        ("Lab Sans", shares["Lab Sans"], 700),
-        ("Lab Mono", "".join(sorted({*code, *ASCII})), 400),
-    ]
-    rules = []
-    for family, letters, weight in faces:
-        data = subset(family, letters, weight)
-        address = f"data:font/{'woff' if woff else 'ttf'};base64,"
-        address += b64encode(_as_woff(data) if woff else data).decode()
-        rules.append(
-            f'@font-face{{font-family:"{family}";font-weight:{weight};src:url({address})}}'
-        )
-    return "\n".join(rules)
+    faces.append(("Lab Sans", shares["Lab Sans"], 700))
+    faces.append(("Lab Mono", "".join(sorted({*code, *ASCII})), 400))
+    return "\n".join(
+        f'@font-face{{font-family:"{family}";font-weight:{weight};'
+        f"src:url({address_of(subset(family, letters, weight))})}}"
+        for family, letters, weight in faces
+    )
 
 
 @lru_cache(16)
-def _as_woff(truetype: bytes) -> bytes:
+def woff_address(truetype: bytes) -> str:
     from fontTools.ttLib import TTFont
 
     font = TTFont(io.BytesIO(truetype), recalcBBoxes=False, recalcTimestamp=False)
     font.flavor = "woff"
     font.save(output := io.BytesIO(), reorderTables=None)
-    return output.getvalue()
+    return f"data:font/woff;base64,{b64encode(output.getvalue()).decode()}"
 
 
 def outline(letter: str) -> tuple[str, float]:

@@ -1,6 +1,7 @@
 """HTML to a tagged PDF, by WeasyPrint."""
 
 import contextlib
+import ctypes.util
 import io
 import logging
 import sys
@@ -32,11 +33,17 @@ _HARMLESS = (
 
 def missing_library() -> str | None:
     """Loads WeasyPrint. Returns what to install if it cannot be loaded."""
+    search = ctypes.util.find_library
+    if sys.platform == "linux":
+        # WeasyPrint tries the Windows names first, and each miss would run the C compiler.
+        ctypes.util.find_library = lambda name: None
     try:
-        with contextlib.redirect_stdout(io.StringIO()), contextlib.redirect_stderr(io.StringIO()):
+        with contextlib.redirect_stdout(io.StringIO()):  # its own advice is a link
             import weasyprint  # noqa: F401
     except OSError:
         return f"The PDF needs the Pango library, which was not found. To get it: {_INSTALL_PANGO}"
+    finally:
+        ctypes.util.find_library = search
     return None
 
 
@@ -63,15 +70,19 @@ class Art:
         self.users.append(stream._resources["XObject"])
 
 
-def write_pdf(html: str, art: dict[str, Art]) -> bytes:
-    """`art` is keyed by the addresses that <img> elements use. No other address is fetched."""
+def write_pdf(html: str, art: dict[str, Art], fonts: dict[str, bytes]) -> bytes:
+    """`art` and `fonts` are keyed by their addresses in the page. Nothing else is fetched."""
     from weasyprint import HTML
-    from weasyprint.urls import FatalURLFetchingError, URLFetcher
+    from weasyprint.urls import FatalURLFetchingError, URLFetcher, URLFetcherResponse
+
+    class Fetcher(URLFetcher):  # type: ignore[misc]
+        def fetch(self, url: str, headers: Any = None) -> Any:
+            return URLFetcherResponse(url, fonts[url]) if url in fonts else super().fetch(url)
 
     for number, piece in enumerate(art.values()):
         piece.name = f"art{number}"
     options = {"pdf_variant": "pdf/ua-1", "full_fonts": True, "cache": dict(art)}
-    fetcher = URLFetcher(allowed_protocols={"data"}, fail_on_errors=True, ssl_context=_no_tls())
+    fetcher = Fetcher(allowed_protocols={"data"}, fail_on_errors=True)
     with _logs_as_errors():
         try:
             document = HTML(string=keep_words_whole(html), url_fetcher=fetcher).render(**options)
@@ -80,13 +91,6 @@ def write_pdf(html: str, art: dict[str, Art]) -> bytes:
         _refuse_clipped_tables(document)
         pdf: bytes = document.write_pdf(finisher=lambda _, pdf: _embed(art, pdf), **options)
     return pdf
-
-
-def _no_tls() -> Any:
-    """A context with no certificates: loading the system's takes time, and nothing is fetched."""
-    import ssl
-
-    return ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
 
 
 def _embed(art: dict[str, Art], pdf: Any) -> None:
