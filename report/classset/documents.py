@@ -10,7 +10,7 @@ from report.classset.folder import HANDOUT_FILES, Bundle, handout_file, key_file
 from report.classset.key import DATA, RESULTS, Key
 from report.classset.notebook import starter_notebook
 from report.classset.sheets import KeySheet, Memory, Studio
-from report.classset.variants import Course, data_csv, draw_variant
+from report.classset.variants import Course, data_csv, draw_variant, with_solver
 from report.classset.worksheet import Worksheet, given_facts
 from report.errors import InputError
 from report.render import render_pdf, results_json
@@ -25,8 +25,9 @@ _shared = Memory(400)
 def make_bundle(course: Course, key: Key) -> Bundle:
     if error := missing_library():
         raise InputError(error)
-    variant = draw_variant(course, key.id, key.draw)
-    assert variant is not None
+    drawn = draw_variant(course, key.id, key.draw)
+    assert drawn is not None
+    variant = with_solver(drawn, key.solver)
     variant.table_digest = key.data_sha256
     run_study = cache(partial(study, experiment=variant))
     core = run_study("core")["facts"]
@@ -62,7 +63,7 @@ def make_bundle(course: Course, key: Key) -> Bundle:
     }
     key = msgspec.structs.replace(key, files=digests)
     results = results_json(core | {"variant": msgspec.to_builtins(key)})
-    return Bundle(key, {key_file(key.id, RESULTS): results} | files, worksheet.replaced)
+    return Bundle(key, {key_file(key.id, RESULTS): results} | files, worksheet.remarks)
 
 
 def _printable(text: str) -> str:

@@ -19,7 +19,7 @@ class Bundle:
     key: Key
     # By their path in the class set. results.json is first, since it vouches for the others.
     files: dict[str, bytes] = field(default_factory=dict)
-    replaced_templates: Sequence[str] = ()
+    remarks: Sequence[str] = ()
     failed_checks: Sequence[str] = ()
 
 

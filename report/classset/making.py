@@ -43,7 +43,7 @@ class ClassSet:
     def update(self, roster: list[Student], jobs: int) -> Outcome:
         check_same_class(self._out, self._keys, self._recipe, roster)
         if gone := sorted(self._keys.keys() - {student.id for student in roster}):
-            warn(f"{quote_some(gone)}: no longer on the roster, but kept, and graded if kept.")
+            warn(f"Not on the roster, but their keys and handouts are kept: {quote_some(gone)}.")
         pending = [student for student in roster if not self._is_done(student)]
         self._outcome.kept = len(roster) - len(pending)
         if pending:
@@ -79,7 +79,7 @@ class ClassSet:
 
     def _write(self, parallel: Parallel, course: Course, keys: list[Key]) -> None:
         keep_out_of_git(self._out)
-        replaced: set[str] = set()
+        remarks: set[str] = set()
         bundles = parallel(delayed(typeset_student)(course, key) for key in keys)
         for count, bundle in enumerate(bundles, 1):
             key = bundle.key
@@ -89,10 +89,7 @@ class ClassSet:
                 write_bundle(self._out, bundle)
                 self._keys[key.id] = key
                 self._outcome.written += 1
-            replaced.update(bundle.replaced_templates)
+            remarks.update(bundle.remarks)
             progress(f"{count}/{len(keys)} {key.id}")
-        for name in sorted(replaced):
-            warn(
-                f"{name} uses an answer outside any block, so the worksheets have the bundled "
-                "template instead. Put that part in a {% block %}."
-            )
+        for remark in sorted(remarks):
+            warn(remark)

@@ -1,14 +1,11 @@
 """The marking scheme of a variant: what a correct run of the taught method can give."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from report.classset.key import Scheme, Solution
-from report.errors import InputError
 from report.studies.experiment import PROBLEMS, Experiment
 from report.studies.plans import taught_plan
-from solvers import Result, solve
+from solvers import solve
 from solvers.arrays import Array
 
 # In standardised units. Classmates' coefficients draw together like 1/√n, and so does this.
@@ -29,9 +26,9 @@ def _scheme(variant: Experiment, problem: str) -> Scheme:
     f, plan = variant.objective(problem), taught_plan(variant, problem)
     run = solve(f, variant.start, plan)
     beta = variant.known_optimum(problem)
-    optimum, reached = Solution(f.value(beta), beta.tolist()), _end_of(run)
+    optimum, reached = Solution(f.value(beta), beta.tolist()), Solution(run.cost, run.beta.tolist())
 
-    coef = _coef_tolerance(variant)
+    coef = coef_tolerance(variant)
     objective = max(OBJECTIVE_TOLERANCE, OBJECTIVE_RELATIVE_TOLERANCE * optimum.objective)
     if run.reason == "iterations":
         moves = np.abs(np.diff(run.trace.beta[-LAST_MOVES - 1 :], axis=0))
@@ -41,23 +38,10 @@ def _scheme(variant: Experiment, problem: str) -> Scheme:
     unique = variant.status(problem) == "solved"
     scheme = Scheme([optimum], _tidy(objective), list(map(_tidy, coef)), unique)
     scheme.accepted.insert(int(scheme.accepts(reached.answer)), reached)
-
-    # A student's program rounds differently from ours, and must still end in the same place.
-    nudged = replace(plan, step_size=plan.first_step(f) * (1 + 1e-13))
-    again = _end_of(solve(f, variant.start, nudged))
-    if run.reason == "diverged" or run.best == 0 or not scheme.accepts(again.answer):
-        raise InputError(
-            f"{plan.method} does not settle on problem {problem}, so its result cannot be "
-            f"marked. Lower `step_size` or tighten `stop` under [solver.{problem}]."
-        )
     return scheme
 
 
-def _end_of(run: Result) -> Solution:
-    return Solution(run.cost, run.beta.tolist())
-
-
-def _coef_tolerance(variant: Experiment) -> Array:
+def coef_tolerance(variant: Experiment) -> Array:
     """In the units that the variant is solved in."""
     standard = np.clip(COEF_TOLERANCE_AT_ONE_ROW / np.sqrt(len(variant.y)), *COEF_TOLERANCE_RANGE)
     to_working = variant.scaling.from_original() @ variant.standard.to_original()

@@ -1,5 +1,6 @@
 """A student's variant: a stratified subsample and a λ, from the lab's seed and the id alone."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from decimal import ROUND_DOWN, Context
 
@@ -7,10 +8,11 @@ import msgspec
 import numpy as np
 
 from report.cache import digest
+from report.classset.steadiness import steadied
 from report.dataset import Dataset
 from report.errors import InputError
 from report.lab import Lab
-from report.settings import MethodSettings, StopSettings
+from report.settings import MethodSettings, SolverSettings, StopSettings
 from report.spreadsheet import csv_text
 from report.studies.design import stratified_sample
 from report.studies.experiment import PROBLEMS, Experiment
@@ -49,7 +51,7 @@ def find_variant(course: Course, student_id: str) -> tuple[int, Experiment]:
             and variant.status("A") == course.statuses["A"]
             and variant.status("C") in ("solved", course.statuses["C"])
         ):
-            return draw, variant
+            return draw, _adjusted(_adjusted(variant, _pinned), steadied)
     raise InputError(
         f"None of {MOST_DRAWS} subsamples for {student_id} can be solved: each separates the "
         "classes or loses a rare value. Raise `fraction` under [class], or use fewer features."
@@ -70,9 +72,10 @@ def draw_variant(course: Course, student_id: str, draw: int) -> Experiment | Non
         HIGHEST_LAMBDA_SHARE * sample.lam_max,
     )
     lam = _printable(highest * LAMBDA_SPREAD ** rng.uniform(-2, 0))
-    variant = sample.subset(np.arange(len(rows)), lam)
-    pinned = {problem: _pinned(variant, problem) for problem in PROBLEMS}
-    solver = msgspec.structs.replace(settings.solver, **pinned)
+    return sample.subset(np.arange(len(rows)), lam)
+
+
+def with_solver(variant: Experiment, solver: SolverSettings) -> Experiment:
     return Experiment(variant.dataset, msgspec.structs.replace(variant.settings, solver=solver))
 
 
@@ -95,6 +98,13 @@ def _subsample(whole: Dataset, rows: np.ndarray) -> Dataset:
     )
     read = len(rows) + whole.rows_read - len(whole.y)
     return replace(whole, features=features, y=whole.y[rows], zeros=zeros, rows_read=read)
+
+
+def _adjusted(
+    variant: Experiment, adjust: Callable[[Experiment, str], MethodSettings]
+) -> Experiment:
+    methods = {problem: adjust(variant, problem) for problem in PROBLEMS}
+    return with_solver(variant, msgspec.structs.replace(variant.settings.solver, **methods))
 
 
 def _pinned(variant: Experiment, problem: str) -> MethodSettings:

@@ -8,6 +8,8 @@ import re
 from collections.abc import Callable, Iterator, MutableMapping
 from contextlib import contextmanager
 from copy import copy
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from jinja2 import BaseLoader, ChainableUndefined, Environment, StrictUndefined, Template
@@ -20,7 +22,7 @@ from report.errors import InputError
 from report.lab import Lab
 from report.studies import STUDIES
 from report.studies.findings import Facts
-from report.typesetting.fragments import Fragment, text_fragment
+from report.typesetting.fragments import Fragment, Medium, text_fragment
 from report.typesetting.sources import BUNDLED
 
 # Listed one by one, so that a fact that is added later is withheld until it is listed here.
@@ -37,6 +39,7 @@ GIVEN = {
 }  # fmt: skip
 # These may hold a solution that was typed in, which needs no fact to be shown.
 _SOLUTION_BLOCK = re.compile(r"(.*_)?(code|results|solution)")
+_OWN_FOLDER = "class/"
 
 Render = Callable[[Context], Iterator[str]]
 
@@ -59,9 +62,9 @@ class Worksheet(Sheet):
 
     def __init__(self, lab: Lab, given: Facts, store: Cache) -> None:
         super().__init__(lab, Studio({"core": {"facts": given}}.__getitem__, store), store)
-        self.replaced: list[str] = []  # templates that the bundled ones had to stand in for
+        self.remarks: list[str] = []  # what the instructor might not expect to be left out
         self.environment.undefined = _Withheld
-        self.environment.loader = _Guarding(self.sources, self._guarded)
+        self._load()
         self.environment.globals["ref"] = self._reference
         del self.environment.globals["listing"]
 
@@ -69,25 +72,42 @@ class Worksheet(Sheet):
         super().compose(**variables, **{name: _Withheld(name=name) for name in STUDIES})
 
     def render_template(self, name: str) -> str:
-        if name == "summary":
-            return super().render_template("class/introduction")
-        own = f"{self.language}/{name}.md"
-        with self._attempt():
-            return super().render_template(name)
-        self.replaced.append(own)
-        return self.environment.get_template(BUNDLED + own).render()
+        name = f"{_OWN_FOLDER}introduction" if name == "summary" else name
+        render = partial(super().render_template, name)
+        if name.startswith(_OWN_FOLDER):
+            return render()
+        return self._or_bundled(f"{self.language}/{name}.md", render)
 
-    def _guarded(self, name: str, render: Render) -> Render:
+    def html(self, medium: Medium) -> str:
+        return self._or_bundled("page.html", partial(super().html, medium))
+
+    def _load(self, bundled: str = "") -> None:
+        """A new loader also makes Jinja2 forget the templates that it has loaded."""
+        self.environment.loader = _Guarding(self.sources, self._guarded, bundled)
+
+    def _or_bundled(self, name: str, render: Callable[[], str]) -> str:
+        with self._attempt(
+            f"{name} needs an answer outside any block, so the worksheets have the bundled "
+            "template instead. Put that part in a {% block %}."
+        ):
+            return render()
+        self._load(bundled=name)
+        return render()
+
+    def _guarded(self, template: str, block: str, render: Render) -> Render:
         def guarded(context: Context) -> Iterator[str]:
-            if not _SOLUTION_BLOCK.fullmatch(name):
-                with self._attempt():
+            if not _SOLUTION_BLOCK.fullmatch(block):
+                with self._attempt(
+                    f"{template}: the block '{block}' needs an answer, so the worksheets lack it."
+                ):
                     return iter(list(render(context)))
             return iter(())
 
-        return guarded
+        # No key shows the worksheet's own templates, so a failure there is a real one.
+        return render if f"/{_OWN_FOLDER}" in template else guarded
 
     @contextmanager
-    def _attempt(self) -> Iterator[None]:
+    def _attempt(self, remark: str) -> Iterator[None]:
         """Swallows a failure, and takes back the labels and figures that came before it."""
         labels = {name: copy(value) for name, value in vars(self._labels).items()}
         figures = dict(self.elements.figures)
@@ -96,6 +116,7 @@ class Worksheet(Sheet):
         except Exception:
             vars(self._labels).update(labels)
             self.elements.figures = figures
+            self.remarks.append(remark)
 
     def _reference(self, label: str, instead: str | None = None) -> Markup:
         def resolve() -> Fragment:
@@ -107,15 +128,33 @@ class Worksheet(Sheet):
         return self.fragments.add(resolve)
 
 
+@dataclass(eq=False)
+class _Block:
+    original: Render
+    guarded: Render
+
+    def __call__(self, context: Context) -> Iterator[str]:
+        return self.guarded(context)
+
+    def __eq__(self, other: object) -> bool:
+        """`super()` looks for the running block's own function among the wrapped ones."""
+        return other is self.original
+
+
+@dataclass(eq=False)
 class _Guarding(BaseLoader):
     """Wraps the blocks of every template, so that those it extends or includes are covered."""
 
-    def __init__(self, inner: BaseLoader, guard: Callable[[str, Render], Render]) -> None:
-        self._inner, self._guard = inner, guard
+    inner: BaseLoader
+    guard: Callable[[str, str, Render], Render]
+    bundled: str  # the template whose override is passed over
 
     def load(
         self, environment: Environment, name: str, globals: MutableMapping[str, Any] | None = None
     ) -> Template:
-        template = self._inner.load(environment, name, globals)
-        template.blocks = {block: self._guard(block, f) for block, f in template.blocks.items()}
+        template = self.inner.load(environment, BUNDLED * (name == self.bundled) + name, globals)
+        template.blocks = {
+            block: _Block(render, self.guard(name, block, render))
+            for block, render in template.blocks.items()
+        }
         return template

@@ -22,11 +22,12 @@ def run(options: Namespace) -> int:
     folder, out = options.keys, options.out
     if (folder / KEYS).is_dir() and not (folder / KEYS / "results.json").exists():
         folder /= KEYS
+    keys = _one_class(folder)
     check_private(out, Path.cwd())
     for other in (folder, folder.resolve().parent / HANDOUTS, options.answers):
         if out.resolve().is_relative_to(other.resolve()):
             raise InputError(f"Grades do not belong inside {other}. Choose another --out.")
-    entries = Gradebook(folder, _one_class(folder)).entries(read_submissions(options.answers))
+    entries = Gradebook(folder, keys).entries(read_submissions(options.answers))
 
     @cache
     def templates(language: Language) -> PlainTemplates:

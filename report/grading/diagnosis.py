@@ -1,12 +1,12 @@
 """Finds what lies behind an answer that the key does not accept."""
 
-import math
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 
 from report.cache import file_digest
-from report.classset.key import DATA, Answer, Key, Scheme
+from report.classset.key import DATA, Answer, Key, Scheme, Solution
 from report.dataset import Dataset
 from report.errors import InputError
 from report.grading.mistakes import Mistakes
@@ -14,8 +14,8 @@ from report.settings import FORMAT, DataSettings, Settings
 from report.studies.experiment import Experiment
 from solvers.arrays import Array
 
-# Two programs' values of one objective at one point agree to this, even after some rounding.
-SAME_VALUE = 5e-6
+# Two values of one objective at one point agree to this, even after some rounding.
+SAME_VALUE = 1e-4
 # A mistake explains an answer that is within the tolerance of it, or this much nearer than right.
 NEARER = 0.1
 # In units of the objective: a gap of this size is within the noise of the data.
@@ -37,14 +37,19 @@ def diagnose(variant: Experiment, problem: str, scheme: Scheme, answer: Answer) 
     """The name of a mistake, or "close", or "correct" for one who went past the taught method."""
     mistakes = Mistakes(variant, problem)
     if None in answer.coef:
-        return None if scheme.unique else _by_value_alone(mistakes, answer.objective)
+        if scheme.unique:
+            return None
+        values = ((name, value) for name, _, value in mistakes.points)
+        return _by_objective(values, answer.objective, scheme.accepted[0].objective)
     beta = np.array(answer.coef, dtype=float)
     # The start and the origin can be written down without solving anything.
     unearned = not beta.any() or np.array_equal(beta, variant.start)
     with np.errstate(all="ignore"):
         value = mistakes.right.value(beta)
-        honest = _same(answer.objective, value)
-        if not honest and (name := _by_objective(mistakes, beta, answer.objective)):
+        honest = scheme.objective_fits(answer.objective, Solution(value, []))
+        # This works wherever the run ended, even if the mistake sent it flying about.
+        misstated = mistakes.objectives(beta)
+        if not honest and (name := _by_objective(misstated, answer.objective, value)):
             return name
         if unearned:
             return None
@@ -56,13 +61,14 @@ def diagnose(variant: Experiment, problem: str, scheme: Scheme, answer: Answer) 
     return "close" if honest and value < least + CLOSE else None
 
 
-def _same(reported: float | None, value: float) -> bool:
-    return reported is not None and math.isclose(reported, value, rel_tol=SAME_VALUE)
-
-
-def _by_objective(mistakes: Mistakes, beta: Array, reported: float | None) -> str | None:
-    """Works wherever the run ended, even if the mistake sent it flying about."""
-    return next((name for name, value in mistakes.objectives(beta) if _same(reported, value)), None)
+def _by_objective(
+    values: Iterable[tuple[str, float]], reported: float | None, right: float
+) -> str | None:
+    if reported is None:
+        return None
+    name, value = min(values, key=lambda mistake: abs(mistake[1] - reported))
+    allowed = min(SAME_VALUE * abs(reported), NEARER * abs(right - reported))
+    return name if abs(value - reported) <= allowed else None
 
 
 def _by_coefficients(mistakes: Mistakes, scheme: Scheme, beta: Array) -> str | None:
@@ -70,11 +76,7 @@ def _by_coefficients(mistakes: Mistakes, scheme: Scheme, beta: Array) -> str | N
         return float((np.abs(beta - point) / scheme.coef_tolerance).max())
 
     from_right = min(distance(solution.coef) for solution in scheme.accepted)
-    if from_right <= 1:
+    if not 1 < from_right < np.inf:
         return None
     name, point, _ = min(mistakes.points, key=lambda mistake: distance(mistake[1]))
     return name if distance(point) <= max(min(1, from_right / 2), NEARER * from_right) else None
-
-
-def _by_value_alone(mistakes: Mistakes, reported: float | None) -> str | None:
-    return next((name for name, _, value in mistakes.points if _same(reported, value)), None)
