@@ -1,0 +1,109 @@
+"""A student's work, written from the worksheet alone: it uses none of the project's code."""
+
+import contextlib
+import io
+import json
+
+SOLUTION = {
+    "design": """
+def design_matrix(features):
+    scaled = (features - features.mean(axis=0)) / features.std(axis=0)
+    return np.column_stack([np.ones(len(features)), scaled])
+""",
+    "loss": """
+from scipy.special import expit
+
+def objective_a(beta, X, y):
+    return np.sum(np.logaddexp(0, X @ beta) - y * (X @ beta))
+
+def gradient_a(beta, X, y):
+    return X.T @ (expit(X @ beta) - y)
+""",
+    "penalties": """
+lam = np.full(len(START), LAMBDA)
+lam[0] = INTERCEPT_LAMBDA
+
+def objective_b(beta, X, y):
+    return objective_a(beta, X, y) + np.sum(lam * beta**2) / 2
+
+def objective_c(beta, X, y):
+    return objective_a(beta, X, y) + np.sum(lam * np.abs(beta))
+""",
+    "solving": """
+def soft(u, amount):
+    return np.sign(u) * np.maximum(np.abs(u) - amount, 0)
+
+def minimise(X, y, plan, objective, l1, l2):
+    method, rule, stop, t = plan['method'], plan['step'], plan['stop'], plan['step_size']
+    f = lambda b: objective(b, X, y)
+    penalty = lambda b: l1 * np.sign(b) + l2 * b
+    rng, n = np.random.default_rng(SEED), len(y)
+    beta = previous = best = START
+    for k in range(1, stop['iterations'] + 1):
+        g = gradient_a(beta, X, y) + penalty(beta)
+        if np.linalg.norm(np.where(beta == 0, soft(g, l1), g)) < (stop['gradient'] or 0):
+            return beta
+        if k > 1 and abs(f(beta) - f(previous)) < (stop['change'] or 0):
+            break
+        if rule == 'diminishing':
+            t = plan['step_size'] / np.sqrt(k)
+        if rule == 'unit_length':
+            t = plan['step_size'] / np.linalg.norm(g)
+        v = beta
+        if method in ('accelerated', 'fista'):
+            v = beta + (k - 2) / (k + 1) * (beta - previous)
+        previous = beta
+        if method == 'newton':
+            p, t = expit(X @ beta), plan['step_size']
+            d = np.linalg.lstsq(X.T @ (X * (p * (1 - p))[:, None]) + np.diag(l2), g)[0]
+            while f(beta - t * d) > f(beta) - t * (g @ d) / 4:
+                t *= SHRINK
+            beta = beta - t * d
+        elif method in ('ista', 'fista'):
+            beta = soft(v - t * gradient_a(v, X, y), t * l1) / (1 + t * l2)
+        elif 'batch_size' in plan:
+            for rows in np.array_split(rng.permutation(n), max(1, n // plan['batch_size'])):
+                estimate = n / len(rows) * gradient_a(beta, X[rows], y[rows])
+                beta = beta - t * (estimate + penalty(beta))
+        else:
+            while rule == 'backtracking' and f(v - t * g) > f(v) - SUFFICIENT * t * (g @ g):
+                t *= SHRINK
+            beta = v - t * (gradient_a(v, X, y) + penalty(v))
+        best = min(best, beta, key=f)
+    return best
+
+def solve_a(X, y, plan):
+    return minimise(X, y, plan, objective_a, 0 * lam, 0 * lam)
+
+def solve_b(X, y, plan):
+    return minimise(X, y, plan, objective_b, 0 * lam, lam)
+
+def solve_c(X, y, plan):
+    return minimise(X, y, plan, objective_c, lam, 0 * lam)
+""",
+}
+UNSCALED = "(features - features.mean(axis=0)) / features.std(axis=0)", "features"
+
+
+def completed(starter, *edits, penalised=True):
+    """The notebook with its functions filled in, and then each (old, new) of `edits` made."""
+    notebook = json.loads(starter)
+    edits = [*edits, ("INTERCEPT_LAMBDA", "LAMBDA" if penalised else "0")]
+    assert all(old in "".join(SOLUTION.values()) for old, _ in edits)
+    for cell in notebook["cells"]:
+        if source := SOLUTION.get(cell["id"]):
+            for old, new in edits:
+                source = source.replace(old, new)
+            cell["source"] = source
+    return notebook
+
+
+def run_cells(notebook, folder):
+    """Quicker than a kernel. Returns the answer file that it saved."""
+    names = {}
+    with contextlib.chdir(folder), contextlib.redirect_stdout(io.StringIO()):
+        for cell in notebook["cells"]:
+            if cell["cell_type"] == "code":
+                exec("".join(cell["source"]), names)
+    (saved,) = folder.glob("answers-*.csv")
+    return saved

@@ -1,0 +1,169 @@
+import json
+import re
+
+import nbformat
+import pypdf
+import pytest
+from nbclient import NotebookClient
+
+from report.classset.sheets import KeySheet, Memory, Studio
+from report.classset.tolerances import marking_schemes
+from report.classset.variants import find_variant
+from report.classset.worksheet import Worksheet, given_facts
+from report.errors import InputError
+from report.studies.session import study
+from tests.report.classset.student import completed, run_cells
+from tests.report.classset.support import NAMES, course_of, logitlab, read_rows
+from tests.truth import INPUTS
+
+STUDENT = {"id": "007", "name": "", "answer_file": "answers-007.csv", "table_rows": 768}
+STORE = Memory(1000)
+
+
+def pdf_text(file):
+    """Without spaces, and with all that a reader can dig out: metadata and images' descriptions."""
+    reader = pypdf.PdfReader(file)
+    objects = [reader.get_object(number) for number in range(1, reader.trailer["/Size"])]
+    hidden = [str(o.get("/Alt", "")) for o in objects if isinstance(o, dict)]
+    hidden += [*map(str, reader.metadata.values()), reader.xmp_metadata.stream.get_data().decode()]
+    text = "".join([*(page.extract_text() for page in reader.pages), *hidden])
+    return re.sub(r"[\s\u2060]", "", text)
+
+
+def test_a_handout_holds_no_answer_no_listing_and_no_classmate(class_set):
+    handout, key = class_set / "handouts" / "007", class_set / "keys" / "007"
+    assert {file.name for file in handout.iterdir()} == {
+        "worksheet.pdf",
+        "data.csv",
+        "starter.ipynb",
+    }
+    problems = json.loads((key / "results.json").read_bytes())["problems"].values()
+    secrets = [f"{p['objective']:.6f}"[:6] for p in problems]
+    secrets += [f"{abs(v):.7f}"[:7] for p in problems for v in p["coef"] if v]
+    secrets += ["defgradient_descent", "defsoft_threshold", "defbacktrack"]
+    in_key = pdf_text(key / "key.pdf")
+    given = pdf_text(handout / "worksheet.pdf") + (handout / "starter.ipynb").read_text("utf-8")
+    assert [secret for secret in secrets if secret not in in_key] == []
+    assert [secret for secret in [*secrets, "이번", "ab1"] if secret in given] == []
+    assert "학생일번" in given
+    assert "학생일번" in in_key
+
+
+def test_a_name_stays_text(class_set):
+    assert NAMES["ab1"].replace(" ", "") in pdf_text(class_set / "handouts/ab1/worksheet.pdf")
+    assert read_rows(class_set / "keys/answers.csv")[1]["name"] == "'" + NAMES["ab1"]
+
+
+def test_a_completed_notebook_earns_full_marks(class_set, tmp_path):
+    handout = class_set / "handouts" / "007"
+    starter = (handout / "starter.ipynb").read_text("utf-8")
+    nbformat.validate(json.loads(starter))
+    notebook = nbformat.reads(json.dumps(completed(starter)), 4)
+    NotebookClient(notebook, timeout=120, resources={"metadata": {"path": handout}}).execute()
+    assert logitlab("grade", handout, "--keys", class_set / "keys", "--out", tmp_path / "g") == 0
+    grades = [(row["id"], row["score"]) for row in read_rows(tmp_path / "g/grades.csv")]
+    assert grades == [("007", "100.0"), ("ab1", "0")]
+
+
+def test_a_half_finished_notebook_saves_what_is_there(class_set):
+    handout = class_set / "handouts" / "007"
+    unfinished = (
+        "return minimise(X, y, plan, objective_c, lam, 0 * lam)",
+        "raise NotImplementedError",
+    )
+    notebook = completed((handout / "starter.ipynb").read_text("utf-8"), unfinished)
+    (row,) = read_rows(run_cells(notebook, handout))
+    assert {column[0] for column in row} == {"i", "A", "B"}
+
+
+def worksheet_of(course):
+    _, variant = find_variant(course, "007")
+    asked = {problem: scheme.unique for problem, scheme in marking_schemes(variant).items()}
+    core = study("core", variant)
+    sheet = Worksheet(course.lab, given_facts(core["facts"]), STORE)
+    sheet.compose(student=STUDENT, asked=asked)
+    return sheet.html("print"), sheet.remarks, core
+
+
+@pytest.mark.parametrize(
+    ("table", "language", "explanation"),
+    [
+        ("separated.csv", "ko", "문제 A는 채점하지 않는다"),
+        ("separated.csv", "en", "has no optimum and is not marked"),
+        ("collinear.csv", "ko", "목적함수 값만 채점한다"),
+        ("collinear.csv", "en", "only the objective is marked"),
+    ],
+)
+def test_a_problem_without_one_answer_is_explained(table, language, explanation):
+    html, remarks, _ = worksheet_of(course_of(INPUTS / table, language=language))
+    assert explanation in html
+    assert (remarks, "<pre>" in html) == ([], False)
+
+
+EXTENDS = '{% extends "bundled/ko/a.md" %}'
+ANSWER = "SECRET {{ problems.A.objective|fixed(6) }}"
+
+
+def overriding(tmp_path, name, text):
+    (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+    (tmp_path / name).write_text(text, encoding="utf-8")
+    return course_of(templates=tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "kept", "remark"),
+    [
+        (
+            "ko/a.md",
+            EXTENDS + "{% block derivation %}OWN{{ super() }}{% endblock %}"
+            "{% block code %}SECRET typed in{% endblock %}",
+            "OWN",
+            None,
+        ),
+        (
+            "ko/b.md",
+            "{% set p = problems.B %}\n# B\n{% block mine %}$$x \\label{b-mine}$$"
+            "SECRET {{ p.objective }}{% endblock %}\n\nOWN {{ ref('b-mine') }}",
+            "OWN 정답지",
+            "the block 'mine'",
+        ),
+        (
+            "ko/a.md",
+            EXTENDS + "{% block method %}SECRET {{ setup.lam_max }}{% endblock %}",
+            "베르누이",
+            "the block 'method'",
+        ),
+        (
+            "ko/b.md",
+            "# B\nOWN\n{% block mine %}{% call listing('b-x', 'loss:softplus') %}SECRET"
+            "{% endcall %}{% endblock %}",
+            "OWN",
+            "the block 'mine'",
+        ),
+        ("ko/a.md", "# A\n\n$$x \\label{a-model}$$" + ANSWER, "베르누이", "outside any block"),
+        ("ko/b.md", "# B\n\nSECRET {{ model.rows }}", "능형", "outside any block"),
+        ("page.html", '{% include "bundled/page.html" %}' + ANSWER, "과제", "outside any block"),
+    ],
+)
+def test_an_override_is_shown_without_its_answers(tmp_path, name, text, kept, remark):
+    html, remarks, _ = worksheet_of(overriding(tmp_path, name, text))
+    assert kept in html
+    assert "SECRET" not in html
+    assert [remark in said for said in remarks] == [True] * bool(remark)
+
+
+def test_the_key_shows_what_the_worksheet_withholds(tmp_path):
+    course = overriding(
+        tmp_path, "ko/a.md", EXTENDS + "{% block method %}" + ANSWER + "{% endblock %}"
+    )
+    html, _, core = worksheet_of(course)
+    key = KeySheet(course.lab, Studio(lambda name: core, STORE), STORE)
+    key.compose(student=STUDENT, asked={}, schemes={})
+    answer = f"SECRET {core['facts']['problems']['A']['objective']:.6f}"
+    assert (answer in key.html("print"), "SECRET" in html) == (True, False)
+
+
+def test_a_slip_in_the_tasks_is_an_error_and_not_withheld(tmp_path):
+    text = "# T\n{% block tasks %}{{ setup.lamda }}{% endblock %}"
+    with pytest.raises(InputError, match=r"tasks\.md, line 2.*lamda"):
+        worksheet_of(overriding(tmp_path, "ko/class/tasks.md", text))

@@ -1,0 +1,20 @@
+import pytest
+
+from tests.report.classset.support import bundled_class, logitlab, read_rows
+
+
+@pytest.fixture(scope="session")
+def keys(tmp_path_factory):
+    return bundled_class(tmp_path_factory) / "keys"
+
+
+@pytest.fixture
+def grade(keys, tmp_path):
+    """Runs the command, and gives the rows of grades.csv."""
+
+    def run(answers, *options):
+        out = tmp_path / "grades"
+        assert logitlab("grade", answers, "--keys", keys, "--out", out, *options) == 0
+        return read_rows(out / "grades.csv")
+
+    return run

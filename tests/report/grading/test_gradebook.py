@@ -1,0 +1,114 @@
+import codecs
+import json
+import shutil
+
+import pandas as pd
+import pytest
+
+from tests.report.classset.support import NAMES, logitlab, read_rows, write_rows
+
+
+@pytest.fixture
+def right(keys):
+    return {row["id"]: row for row in read_rows(keys / "answers.csv")}
+
+
+@pytest.fixture
+def table(tmp_path):
+    def write(*rows, name="answers.csv"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        return write_rows(tmp_path / name, [rows[0].keys(), *(row.values() for row in rows)])
+
+    return write
+
+
+def outline(rows):
+    return [(row["id"], row["status"], row["score"] and float(row["score"])) for row in rows]
+
+
+def test_the_keys_own_table_earns_full_marks_and_text_stays_text(keys, grade, tmp_path):
+    rows = grade(keys / "answers.csv")
+    assert outline(rows) == [("007", "graded", 100), ("ab1", "graded", 100)]
+    assert (rows[0]["id_text"], rows[1]["name"]) == ("#007", "'" + NAMES["ab1"])
+    assert (tmp_path / "grades/grades.csv").read_bytes().startswith(codecs.BOM_UTF8)
+    assert (tmp_path / "grades/.gitignore").read_text() == "*\n"
+
+
+def test_a_workbook_that_lost_zeros_and_digits_is_still_right(keys, grade, tmp_path):
+    frame = pd.read_csv(keys / "answers.csv").round(4).rename(columns={"id": "학번"})
+    frame["학번"] = [7, "AB1"]
+    frame.drop(columns="name").iloc[::-1, ::-1].to_excel(tmp_path / "a.xlsx", index=False)
+    assert outline(grade(tmp_path / "a.xlsx")) == [("007", "graded", 100), ("ab1", "graded", 100)]
+
+
+def test_nobody_is_dropped(grade, table, right, capsys):
+    own = right["007"]
+    rows = grade(table(own, own | {"id": "7", "A_objective": "1"}, own | {"id": "=1+1"}))
+    assert outline(rows) == [
+        ("007", "repeated", 90),
+        ("ab1", "missing", 0),
+        ("'=1+1", "unknown", ""),
+    ]
+    said = capsys.readouterr().out
+    assert all(line in said for line in ("Repeated '007'", "Missing 'ab1'", "Unknown '=1+1'"))
+
+
+def test_a_classmates_answers_earn_nothing_and_only_the_instructor_is_told(
+    grade, table, right, tmp_path
+):
+    row = grade(table(right["ab1"] | {"id": "007"}))[0]
+    assert float(row["score"]) == 0
+    assert "A is the answer of 'ab1'" in row["notes"]
+    assert "ab1" not in (tmp_path / "grades/feedback/007.txt").read_text("utf-8")
+
+
+@pytest.mark.parametrize("cell", ["see my notebook", "nan", "inf", "1e999", "=A1"])
+def test_an_unreadable_cell_costs_only_itself(grade, table, right, tmp_path, cell):
+    row = grade(table(right["007"] | {"B_beta_2": cell}), "--lang", "en")[0]
+    assert (row["status"], row["A"], row["B"]) == ("unreadable", "33.3", "30.7")
+    feedback = (tmp_path / "grades/feedback/007.txt").read_text("utf-8")
+    assert "could not be read as numbers: B_beta_2" in feedback
+
+
+def test_absurd_and_blank_answers_earn_nothing(grade, table, right):
+    changes = {name: {"A": "1e308", "B": ""}[name[0]] for name in right["007"] if name[0] in "AB"}
+    row = grade(table(right["007"] | changes))[0]
+    assert (row["score"], row["mistakes"]) == ("33.3", "A: wrong; B: blank")
+
+
+def test_a_folder_lists_what_it_cannot_read_and_runs_nothing(grade, table, right, tmp_path):
+    folder = table(right["007"], name="in/from the portal/renamed (1).csv").parent.parent
+    (folder / "answers-ab1.csv").write_bytes(b"\0\1\2")
+    (folder / "solution.py").write_text(f"open({str(tmp_path / 'ran')!r}, 'w')")
+    (folder / ".DS_Store").touch()
+    rows = grade(folder)
+    assert outline(rows) == [
+        ("007", "graded", 100),
+        ("ab1", "unreadable", 0),
+        ("", "unreadable", ""),
+    ]
+    assert "solution.py" in rows[2]["notes"]
+    assert not (tmp_path / "ran").exists()
+
+
+def test_bad_input_is_refused(keys, table, tmp_path, monkeypatch, capsys):
+    def complaint(answers=keys / "answers.csv", keys=keys, out="grades"):
+        assert logitlab("grade", answers, "--keys", keys, "--out", out) == 2
+        return capsys.readouterr().err
+
+    monkeypatch.chdir(tmp_path)
+    assert "does not exist" in complaint(answers="nothing.csv")
+    assert "holds no answers" in complaint(answers=table({"id": "007", "mark": "1"}))
+    assert "holds no keys" in complaint(keys=tmp_path)
+    assert "published" in complaint(out="out/grades")
+    assert "do not belong" in complaint(out=keys.parent / "handouts" / "007")
+
+    results = shutil.copytree(keys, tmp_path / "copy") / "007" / "results.json"
+    results.write_text(json.dumps({"format": 2}))
+    assert "format 2" in complaint(keys="copy")
+    results.write_text("{")
+    assert "not an answer key" in complaint(keys="copy")
+    assert not (tmp_path / "grades").exists()
+
+    table({"id": "mine"}, name="grades/grades.csv")
+    assert "did not write it" in complaint()

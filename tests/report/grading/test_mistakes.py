@@ -1,0 +1,113 @@
+"""Each mistake is really made, in the student's notebook."""
+
+import shutil
+import tomllib
+
+import pytest
+
+from report.classset.jobs import solve_student
+from report.classset.key import Answer
+from report.classset.roster import Student
+from report.classset.variants import find_variant
+from report.grading.diagnosis import diagnose
+from report.locations import TEMPLATES
+from solvers import Plan, Stopping, solve
+from tests.report.classset.student import UNSCALED, completed, run_cells
+from tests.report.classset.support import course_of, write_lab
+from tests.truth import INPUTS, ROOT
+
+MEAN = ("np.sum(np.logaddexp", "np.mean(np.logaddexp"), ("beta) - y)\n", "beta) - y) / len(y)\n")
+FREE_INTERCEPT = "INTERCEPT_LAMBDA", "0"
+RIGHT_START = "    rng, n ="
+DEFAULT_FIT = (
+    RIGHT_START,
+    "    from sklearn.linear_model import LogisticRegression\n"
+    "    model = LogisticRegression().fit(X[:, 1:], y)\n"
+    "    return np.r_[model.intercept_, model.coef_[0]]\n" + RIGHT_START,
+)
+LOOSE_STOP = "(stop['gradient'] or 0)", "(40 if l1.any() else 1)"
+
+
+@pytest.fixture
+def hand_in(keys, grade, tmp_path):
+    def run(*edits):
+        handout = shutil.copytree(keys.parent / "handouts/007", tmp_path / "work")
+        notebook = completed((handout / "starter.ipynb").read_text("utf-8"), *edits)
+        return grade(run_cells(notebook, handout))[0]
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("edits", "mistake", "problems"),
+    [
+        ([UNSCALED], "unscaled", "ABC"),
+        (MEAN, "mean", "ABC"),
+        ([DEFAULT_FIT], "default_penalty", "ABC"),
+        ([FREE_INTERCEPT], "intercept_free", "BC"),
+        ([("stop['iterations'] + 1", "6")], "early", "ABC"),
+        ([LOOSE_STOP], "early", "ABC"),
+    ],
+)
+def test_a_usual_mistake_is_named_and_earns_part(hand_in, tmp_path, edits, mistake, problems):
+    row = hand_in(*edits)
+    assert row["mistakes"] == "; ".join(f"{problem}: {mistake}" for problem in problems)
+    assert 50 <= float(row["score"]) < 90
+    words = tomllib.loads((TEMPLATES / "ko/class/words.toml").read_text("utf-8"))
+    feedback = (tmp_path / "grades/feedback/007.txt").read_text("utf-8")
+    assert feedback.count(words["feedback"]["verdict"][mistake]) == len(problems)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        ("    return best", "    return beta"),
+        ("stop['iterations'] + 1", "3000"),
+        ("plan['step_size'] / np.sqrt(k)", "round(plan['step_size'], 3) / np.sqrt(k)"),
+        ("        v = beta\n", "        v, t = beta, 10 if rule == 'backtracking' else t\n"),
+    ],
+)
+def test_a_harmless_departure_earns_full_marks(hand_in, edit):
+    assert hand_in(edit)["score"] == "100.0"
+
+
+@pytest.mark.parametrize("guess", ["START", "0 * START"])
+def test_a_guess_earns_nothing(hand_in, guess):
+    assert float(hand_in((RIGHT_START, f"    return {guess}\n{RIGHT_START}"))["score"]) == 0
+
+
+def diagnosis_of(course, problem, other):
+    """Of the optimum of `other`, a lab that differs in one setting."""
+    key = solve_student(course, Student("007", ""), {})
+    variant, mistaken = find_variant(course, "007")[1], find_variant(other, "007")[1]
+    mistaken = mistaken.subset(slice(None), variant.lam)
+    beta = mistaken.known_optimum(problem)
+    answer = Answer(None, beta.tolist())
+    return diagnose(variant, problem, key.schemes[problem], answer)
+
+
+@pytest.mark.parametrize(
+    ("setting", "made", "mistake"),
+    [
+        ("", "penalise_intercept = true", "intercept_penalised"),
+        ("", "scaling = 'none'", "unscaled"),
+        ("scaling = 'none'", "", "scaled"),
+    ],
+)
+def test_coefficients_alone_show_the_mistake(tmp_path, setting, made, mistake):
+    right, wrong = (
+        course_of(write_lab(tmp_path, INPUTS / "clean.csv", f"[model]\n{line}"))
+        for line in (setting, made)
+    )
+    assert diagnosis_of(right, "B", wrong) == mistake
+
+
+def test_going_further_than_a_slow_taught_method_is_correct(tmp_path):
+    table = ROOT / "data" / "diabetes2.csv"
+    course = course_of(write_lab(tmp_path, table, "[model]\nscaling = 'none'"))
+    scheme = solve_student(course, Student("007", ""), {}).schemes["A"]
+    _, variant = find_variant(course, "007")
+    run = solve(variant.objective("A"), variant.start, Plan(stopping=Stopping(6000)))
+    answer = Answer(run.cost, run.beta.tolist())
+    assert not scheme.accepts(answer)
+    assert diagnose(variant, "A", scheme, answer) == "correct"
