@@ -9,13 +9,16 @@ from report.studies.findings import Facts
 from report.studies.reference import Reference, Statement
 from solvers import Objective, Plan, Result
 from solvers.arrays import Array
-from solvers.guarantees import guaranteed_gap
+from solvers.existence.dependence import NOISE
+from solvers.guarantees import guaranteed_gap, guaranteed_slope
 
 OBJECTIVE_TOLERANCE = 1e-9
 PROBABILITY_TOLERANCE = 1e-5
 GRADIENT_TOLERANCE = 1e-6
 OPTIMALITY_TOLERANCE = 1e-9
-CERTIFICATE_TOLERANCE = 1e-8
+SEPARATION_TOLERANCE = 1e-8
+# scikit-learn has converged if it violates the optimality conditions by no more than this.
+SETTLED = 1e-10
 
 
 def check(problem: str, kind: str, value: float, tolerance: float) -> Facts:
@@ -49,14 +52,16 @@ def check_optimum(experiment: Experiment, problem: str, reference: Reference) ->
     theirs = statement.value(reference.beta)
     excess = (experiment.objective(problem).value(ours) - theirs) / max(1, theirs)
     miss = np.abs(statement.probability(ours) - statement.probability(reference.beta)).max()
-    if reference.settled or miss <= PROBABILITY_TOLERANCE:
+    scale = experiment.column_size * len(experiment.y)
+    agree = abs(excess) <= OBJECTIVE_TOLERANCE and miss <= PROBABILITY_TOLERANCE
+    if agree or (statement.violation(reference.beta) / scale).max() <= SETTLED:
         yield check(problem, "sklearn_objective", abs(excess), OBJECTIVE_TOLERANCE)
         yield check(problem, "sklearn_probability", miss, PROBABILITY_TOLERANCE)
     else:
-        # scikit-learn gave up, so it can only show that ours is no worse.
+        # scikit-learn's own answer is not optimal, so it can only show that ours is no worse.
         yield check(problem, "sklearn_not_better", excess, OBJECTIVE_TOLERANCE)
-    violation = statement.violation(ours) / (experiment.column_size * len(experiment.y))
-    yield check(problem, "optimality", violation.max(), OPTIMALITY_TOLERANCE)
+    violation = (statement.violation(ours) / scale).max()
+    yield check(problem, "optimality", violation, OPTIMALITY_TOLERANCE)
 
 
 def check_method(experiment: Experiment, problem: str, plan: Plan, run: Result, kind: str) -> Facts:
@@ -67,8 +72,10 @@ def check_method(experiment: Experiment, problem: str, plan: Plan, run: Result, 
         optimum = run.beta + _separating_direction(experiment)
     least = statement.value(optimum)
     # By convexity, f(β) − f(β*) ≤ ‖g‖ ‖β − β*‖.
-    bound = run.optimality * float(np.linalg.norm(run.beta - optimum))
-    promised = guaranteed_gap(experiment.objective(problem), plan, run.trace, optimum)
+    f = experiment.objective(problem)
+    slope = min(run.optimality, guaranteed_slope(f, plan, run))
+    bound = slope * float(np.linalg.norm(run.beta - optimum))
+    promised = guaranteed_gap(f, plan, run.trace, optimum)
     if promised is not None and len(promised):
         bound = min(bound, promised[-1])
     rounding = 1e-12 * max(1, least)
@@ -81,10 +88,10 @@ def check_certificates(experiment: Experiment) -> Iterator[Facts]:
     if separation := experiment.separation:
         margins = (2 * experiment.y - 1) * (X @ separation.direction)
         worst = max(0, -margins.min()) / margins.max() if margins.max() > 0 else np.inf
-        yield check("A", "separation", worst, CERTIFICATE_TOLERANCE)
+        yield check("A", "separation", worst, SEPARATION_TOLERANCE)
     if dependence := experiment.dependence:
         moved = np.sqrt(np.mean((X @ dependence.direction) ** 2) / np.sum(dependence.direction**2))
-        yield check("A", "dependence", moved, CERTIFICATE_TOLERANCE)
+        yield check("A", "dependence", moved, NOISE)
 
 
 def _separating_direction(experiment: Experiment) -> Array:

@@ -56,8 +56,11 @@ def study(experiment: Experiment) -> Findings:
     proximal = plans["proximal"], runs["proximal"]
     problems["C"]["proximal"] = _method_facts(experiment, "C", *proximal)
     verdicts.append(checks.check_method(experiment, "C", *proximal, "proximal"))
-    for facts in problems.values():
-        facts["verified"] = all(v["passed"] for v in verdicts if v["problem"] == facts["key"])
+    for problem, facts in problems.items():
+        own = {v["kind"]: v["passed"] for v in verdicts if v["problem"] == problem}
+        facts["verified"] = all(own.values())
+        if problem in references:
+            facts["sklearn"]["settled"] = "sklearn_not_better" not in own
 
     tables = {f"trace-{name.lower()}.csv": trace_csv(experiment, run) for name, run in runs.items()}
     tables["coefficients.csv"] = _coefficient_csv(experiment, problems)
@@ -124,7 +127,6 @@ def _problem_facts(experiment: Experiment, problem: str, reference: Reference | 
     }  # fmt: skip
     facts["sklearn"] = {
         "solver": reference.solver,
-        "settled": reference.settled,
         "coef": reference.beta,
         "objective": checks.restate(experiment, problem).value(reference.beta),
         "difference": np.abs(beta - reference.beta).max(),
@@ -141,7 +143,7 @@ def _hessian_condition(experiment: Experiment, problem: str) -> float | None:
     if experiment.dependence and problem != "B":
         return None
     hessian = experiment.objective(problem).hessian(experiment.known_optimum(problem))
-    return float(np.linalg.cond(hessian))
+    return float(np.linalg.cond(np.nan_to_num(hessian)))  # a broken fit is for the checks to report
 
 
 def _plan_facts(experiment: Experiment, problem: str, plan: Plan) -> Facts:

@@ -74,8 +74,8 @@ class Experiment:
     @cached_property
     def column_size(self) -> Array:
         """The root mean square of each column: all ones once standardised."""
-        size: Array = np.sqrt(np.einsum("ij,ij->j", self.X, self.X) / len(self.y))
-        return size
+        size = np.sqrt(np.einsum("ij,ij->j", self.X, self.X) / len(self.y))
+        return np.where(size > 0, size, 1)  # a sample may lose a rare indicator
 
     @property
     def start(self) -> Array:

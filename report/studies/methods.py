@@ -100,7 +100,7 @@ def _contour(experiment: Experiment, problem: str) -> Facts:
     # The most strongly coupled pair has the most slanted contours.
     shown = experiment.leading
     hessian = f.hessian(optimum)[np.ix_(shown, shown)]
-    scale = np.sqrt(np.diag(hessian))
+    scale = np.sqrt(np.maximum(np.diag(hessian), 1e-300))
     coupling = np.triu(np.abs(hessian) / np.outer(scale, scale) + 1, 1)
     pair = [shown[j] for j in np.unravel_index(np.argmax(coupling), coupling.shape)]
 

@@ -42,29 +42,32 @@ class Statement:
 class Reference:
     beta: Array
     solver: str
-    settled: bool  # False if scikit-learn itself warned that it had not converged
 
 
 def reference_fit(problem: Statement) -> Reference:
     X, lam = problem.X, problem.l1 + problem.l2
-    if problem.l1.any():
-        epochs = int(np.clip(SAGA_BUDGET / X.size, 30, 3000))
-        tolerance = 1e-11 if X.size < LARGE_CELLS else 1e-7
-        model = LogisticRegression(
-            solver="saga", l1_ratio=1, max_iter=epochs, tol=tolerance, random_state=0
-        )
+    # scikit-learn leaves its own intercept free, so a penalised one goes in as a column.
+    free = bool(lam[0] == 0)
+    features, centre = X[:, free:], np.zeros(X.shape[1] - 1)
+    if not problem.l1.any():
+        options: dict[str, object] = {"solver": "newton-cholesky", "tol": 1e-12}
+    elif X.size < LARGE_CELLS:
+        options = {"solver": "liblinear", "l1_ratio": 1, "tol": 1e-11, "max_iter": 50}
+        if free:
+            # liblinear does penalise it, but next to nothing on a column this large.
+            options["intercept_scaling"] = 1e5 * np.sqrt(np.mean(X**2, axis=0).max())
+            centre = features.mean(axis=0)
+            features = features - centre
     else:
-        model = LogisticRegression(solver="newton-cholesky", max_iter=100, tol=1e-12)
-    # scikit-learn never penalises its own intercept, so a penalised one goes in as a column.
-    free = lam[0] == 0
-    model.set_params(C=1 / lam.max() if lam.any() else np.inf, fit_intercept=free)
-    with warnings.catch_warnings(record=True) as complaints:
-        warnings.simplefilter("always")
-        model.fit(X[:, 1:] if free else X, problem.y)
-    beta = np.r_[model.intercept_, model.coef_[0]] if free else model.coef_[0]
-    # ConvergenceWarning is a UserWarning, and SciPy's LinAlgWarning a RuntimeWarning.
-    troubled = any(issubclass(c.category, UserWarning | RuntimeWarning) for c in complaints)
-    return Reference(beta, model.solver, not troubled)
+        # Less sure than liblinear on ill-conditioned data, but it does not copy X four times over.
+        epochs = int(np.clip(SAGA_BUDGET / X.size, 30, 300))
+        options = {"solver": "saga", "l1_ratio": 1, "tol": 1e-7, "max_iter": epochs}
+    strength = 1 / lam.max() if lam.any() else np.inf
+    model = LogisticRegression(C=strength, fit_intercept=free, random_state=0, **options)
+    # Its warnings say too little: it can stop early without one. The checks judge its answer.
+    with warnings.catch_warnings(action="ignore"):
+        coef = model.fit(features, problem.y).coef_[0]
+    return Reference(np.r_[model.intercept_ - centre @ coef, coef] if free else coef, model.solver)
 
 
 def default_fit(X: Array, y: Array) -> Array:
