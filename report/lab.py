@@ -4,7 +4,7 @@ import re
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, get_type_hints
+from typing import Any, Literal, get_args, get_origin
 
 import msgspec
 from msgspec.structs import replace
@@ -84,7 +84,7 @@ def read_settings(file: Path) -> Settings:
                 f"{file.name}: format is {content['format']!r}, but this logitlab reads format "
                 f"{FORMAT}. Upgrade logitlab."
             )
-        _check_keys(content, Settings, f"{file.name}: unknown key '")
+        _check_keys(content, Settings)
         # to_builtins turns TOML's dates into text.
         settings = msgspec.convert(msgspec.to_builtins(content), Settings)
     except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
@@ -102,30 +102,29 @@ def read_text(file: Path) -> str:
         raise InputError(f"{file.name} is not UTF-8 text. Save it again as UTF-8.") from None
 
 
-def _check_keys(content: dict[str, Any], section: type[Section], lead: str) -> None:
+def _check_keys(content: dict[str, Any], section: type[Section], path: str = "") -> None:
+    """msgspec would refuse the same mistakes, but not say what was probably meant."""
     known = _keys(section)
     for key, value in content.items():
         if key not in known:
-            elsewhere = [
-                f"{table}.{key}"
-                for table, kind in _keys(Settings).items()
-                if kind and key in _keys(kind)
-            ]
+            tables = {name: kind for name, kind in _keys(Settings).items() if _is_table(kind)}
+            elsewhere = [f"{name}.{key}" for name, kind in tables.items() if key in _keys(kind)]
             hint = f"Did you mean '{elsewhere[0]}'?" if elsewhere else suggest(key, known)
-            raise InputError(f"{lead}{key}'. {hint}")
-        if (inner := known[key]) and isinstance(value, dict):
-            _check_keys(value, inner, f"{lead}{key}.")
+            raise msgspec.ValidationError(f"unknown key '{path}{key}'. {hint}")
+        kind = known[key]
+        if _is_table(kind) and isinstance(value, dict):
+            _check_keys(value, kind, f"{path}{key}.")
+        if get_origin(kind) is Literal and value not in get_args(kind):
+            hint = suggest(str(value), get_args(kind))
+            raise msgspec.ValidationError(f"{path}{key}: unknown value {value!r}. {hint}")
 
 
-def _keys(section: type[Section]) -> dict[str, type[Section] | None]:
-    """The keys of a table, each with its own section where it is a table too."""
-    hints = get_type_hints(section)
-    return {
-        key: hints[name] if type(hints[name]) is type(Section) else None
-        for key, name in zip(
-            section.__struct_encode_fields__, section.__struct_fields__, strict=True
-        )
-    }
+def _keys(section: type[Section]) -> dict[str, Any]:
+    return {field.encode_name: field.type for field in msgspec.structs.fields(section)}
+
+
+def _is_table(kind: Any) -> bool:
+    return isinstance(kind, type) and issubclass(kind, Section)
 
 
 def _check_methods(settings: Settings, file_name: str) -> None:

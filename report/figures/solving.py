@@ -67,7 +67,8 @@ def race(canvas: Canvas, races: list[Facts]) -> None:
 
 
 def contour(canvas: Canvas, data: Facts) -> None:
-    ax = canvas.axes(28, 122)
+    # The grid is 27 by 19 units, and a gradient looks perpendicular only on equal scales.
+    ax = canvas.axes(30, 30 + min(95, (canvas.height - 12) * 27 / 19))
     heights = np.array(data["heights"])
     levels = heights.min() + np.ptp(heights) * np.linspace(0.06, 0.95, 11) ** 2
     ax.contour(data["x"], data["y"], heights, levels, colors=PALE, linewidths=0.6)

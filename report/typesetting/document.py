@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from typing import Any
+from urllib.parse import unquote
 
 from jinja2 import TemplateNotFound
 from markupsafe import Markup
@@ -70,7 +71,13 @@ class Document:
             page = self.environment.get_template("page.html").render(
                 self._content, medium=medium, verbatim=lambda name: Markup(self.sources.text(name))
             )
-        return self.fragments.html(page, medium)
+        page = self.fragments.html(page, medium)
+        targets = set(re.findall(r' id="([^"]*)"', page))
+        for link in re.findall(r'<a href="#([^"]+)"', page):
+            if (target := unquote(link)) not in targets:
+                place = self.sources.locate(f"#{target}") or "the templates"
+                raise InputError(f"{place}: nothing is labelled '{target}'.")
+        return page
 
     def render_template(self, name: str) -> str:
         """The Markdown of a chapter or of the summary."""

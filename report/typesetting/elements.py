@@ -23,7 +23,7 @@ from report.worker import Pending
 from report.workshop import Supplier
 
 Body = Callable[[], str]
-# A longer table may break across pages.
+# A longer table or listing may break across pages.
 _UNBROKEN_ROWS = 16
 
 
@@ -124,7 +124,8 @@ class Elements:
     def listing(self, label: str, *addresses: str, caller: Body) -> Markup:
         code = highlight("\n\n".join(map(source_of, addresses)), "python")
         head = self._caption(label, "listing", caller())
-        return self._float(label, "listing", f"{head}<pre><code>{code}</code></pre>")
+        style = "listing" + " long" * (code.count("\n") > _UNBROKEN_ROWS)
+        return self._float(label, style, f"{head}<pre><code>{code}</code></pre>")
 
     def explorer(
         self, axis: str, positions: list[float], terms: list[str], coef: Any, cost: Any

@@ -22,6 +22,7 @@ _FILES = {
 # A character goes to the first of these that has it.
 TEXT_FAMILIES = ("Lab Sans", "Lab Symbols", "Lab Chinese", "Lab Japanese")
 ASCII = "".join(map(chr, range(32, 127)))
+_BULLETS = "•◦▪"  # lists draw them, though no text holds them
 _INVISIBLE = frozenset("\n\r\t\u200b\u200c\u200d\u2060\ufe0e\ufe0f\ufeff")
 
 
@@ -48,7 +49,7 @@ def missing_letters(text: Iterable[str]) -> list[str]:
 
 def share_out(text: Iterable[str]) -> dict[str, str]:
     """The characters that each family must supply."""
-    letters = sorted({*text, *ASCII} - _INVISIBLE)
+    letters = sorted({*text, *ASCII, *_BULLETS} - _INVISIBLE)
     shares = {name: "".join(c for c in letters if family_of(c) == name) for name in TEXT_FAMILIES}
     return {name: share for name, share in shares.items() if share}
 

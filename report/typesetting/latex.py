@@ -19,7 +19,7 @@ _SPANS = re.compile(
     | \\\[(?P<bracketed>.+?)\\\]
     | (?P<environment>\\begin\{{(?P<name>(?:{_ENVIRONMENTS})\*?)\}}.+?\\end\{{(?P=name)\}})
     | \\\((?P<parenthesised>.+?)\\\)
-    | \$(?!\s)(?P<inline>(?:\\.|[^$\\\n]|\n(?!\s*\n))+?)(?<!\s)\$(?!\d)
+    | \$(?!\s)(?P<inline>(?:\\.|[^$`\\\n]|\n(?!\s*\n))+?)(?<!\s)\$(?!\d)
     | (?P<unclosed>\$\$)
     """,
     re.VERBOSE | re.DOTALL,

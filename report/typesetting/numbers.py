@@ -42,7 +42,7 @@ def _trimmed(text: str) -> str:
 def significant(
     value: float | None, digits: int = 3, trim: Callable[[str], str] = _trimmed
 ) -> Fragment:
-    """With at most `digits` significant digits, though whole numbers keep all theirs."""
+    """With at most `digits` significant digits, though a modest whole number keeps all its own."""
     if value is None or math.isnan(value):
         return Fragment("–", text="–", tex=r"\text{–}")
     if math.isinf(value):
@@ -50,7 +50,7 @@ def significant(
         return Fragment(f"{sign}∞", text=f"{sign}∞", tex=rf"{sign}\infty", spoken="∞")
     mantissa, exponent = f"{value:.{digits - 1}e}".split("e")
     power = int(exponent)
-    if value == 0 or (abs(value) < _LARGE and power >= (-3 if _trimmed(mantissa) == "1" else -4)):
+    if value == 0 or (-3 if _trimmed(mantissa) == "1" else -4) <= power <= digits + 1:
         text = f"{value:,.{max(0, digits - 1 - power)}f}"
         return _plain(trim(text) if value else "0")
     mantissa = trim(mantissa)
@@ -69,7 +69,7 @@ def count(value: int) -> Fragment:
 
 def percent(share: float, decimals: int = 1) -> Fragment:
     # A rare class must not be rounded away.
-    places = decimals if share == 0 or abs(share) >= 0.001 else -math.floor(math.log10(abs(share)))
+    places = max(decimals, -math.floor(math.log10(abs(100 * share or 1))))
     return _plain(f"{share:.{places}%}")
 
 

@@ -4,6 +4,7 @@ import contextlib
 import ctypes.util
 import io
 import logging
+import re
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -21,13 +22,9 @@ _INSTALL_PANGO = {
 }.get(sys.platform, "sudo apt-get install libpango-1.0-0 libpangoft2-1.0-0")
 # Shared shapes are small, but a form is clipped to its box.
 _ANY_SHAPE = (-20000, -20000, 20000, 20000)
-# About CSS for screens, which an instructor's style sheet may well hold.
-_HARMLESS = (
-    "Ignored",
-    "Expected a media type",
-    "Invalid media type",
-    "Invalid or unsupported sel",
-    "Unknown rule",
+# About CSS that is meant for screens, and about an image with no description.
+_HARMLESS = re.compile(
+    "^(Ignored|Unknown rule|Invalid or unsupported selector)|media type|required alt"
 )
 
 
@@ -153,5 +150,5 @@ def _logs_as_errors() -> Iterator[None]:
         yield
     finally:
         logger.removeHandler(handler)
-    if serious := [message for message in messages if not message.startswith(_HARMLESS)]:
+    if serious := [message for message in messages if not _HARMLESS.search(message)]:
         raise InputError(f"The PDF could not be made: {serious[0][:300]}")
