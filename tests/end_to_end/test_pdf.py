@@ -1,0 +1,147 @@
+"""Reads the PDF back."""
+
+import io
+import re
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+import pdfplumber
+import pypdf
+import pypdfium2
+import pytest
+
+from tests.running import page_text, synthetic
+from tests.truth import INPUTS, classroom_trace
+
+MM = 72 / 25.4
+
+
+@pytest.fixture(scope="module", params=["ko", "en"])
+def product(built, request):
+    return built(formats=("html", "pdf"), language=request.param)
+
+
+def lines(product):
+    pages = pypdfium2.PdfDocument(product.files["report.pdf"])
+    return [line for page in pages for line in page.get_textpage().get_text_bounded().splitlines()]
+
+
+def inked_rows(product):
+    """For each page, the heights in mm that hold ink. Fails on any ink in the margins."""
+    for number, page in enumerate(pypdfium2.PdfDocument(product.files["report.pdf"]), 1):
+        assert page.get_size() == pytest.approx((210 * MM, 297 * MM), abs=0.1)
+        ink = np.asarray(page.render(2 / MM).to_pil().convert("L")) < 245
+        across, down = np.flatnonzero(ink.any(0)) / 2, np.flatnonzero(ink.any(1)) / 2
+        assert 21 <= across.min() <= across.max() <= 189, f"page {number}"
+        assert 12 <= down.min() <= down.max() <= 290, f"page {number}"
+        yield down
+
+
+def assert_nothing_is_overprinted(product):
+    with pdfplumber.open(io.BytesIO(product.files["report.pdf"])) as pdf:
+        for page in pdf.pages:
+            letters = sorted(
+                (round(c["top"], 1), c["x0"], c["x1"]) for c in page.chars if c["text"].isalnum()
+            )
+            for (top, left, right), (next_top, next_left, _) in pairwise(letters):
+                assert top != next_top or next_left > (left + right) / 2, f"page {page.page_number}"
+
+
+def test_pages_are_full_and_inside_the_margins(product):
+    pages = list(inked_rows(product))
+    assert 20 <= len(pages) <= 28
+    assert min(down[down < 277].max() for down in pages[:-1]) > 190
+    assert_nothing_is_overprinted(product)
+
+
+def test_tags_bookmarks_and_fonts(product):
+    reader = pypdf.PdfReader(io.BytesIO(product.files["report.pdf"]))
+    assert reader.root_object["/MarkInfo"]["/Marked"]
+    assert "/StructTreeRoot" in reader.root_object
+    chapters = [entry.title for entry in reader.outline if not isinstance(entry, list)][1:]
+    assert [title.split()[0] for title in chapters] == list("123456789")
+    assert all(title in page_text(product) for title in chapters)
+    for font in reader.pages[0]["/Resources"]["/Font"].values():
+        descriptor = font["/DescendantFonts"][0]["/FontDescriptor"]
+        assert "/FontFile2" in descriptor
+        assert "+Lab-" in descriptor["/FontName"]
+    assert b"/Subtype /Image" not in product.files["report.pdf"]
+
+
+def test_running_heads_page_numbers_and_contents(product):
+    pages = [
+        p.get_textpage().get_text_bounded().splitlines()
+        for p in pypdfium2.PdfDocument(product.files["report.pdf"])
+    ]
+    contents = re.findall(r"^(\d .*?) ?\.{3,} ?(\d+)$", "\n".join(pages[0]), re.M)
+    assert len(contents) == 9
+    for title, number in contents:
+        assert title in pages[int(number) - 1]
+    for number, page in enumerate(pages[1:], 2):
+        assert str(number) in page[-2:]
+        assert {title for title, _ in contents} & set(page[-2:])
+
+
+def test_the_classroom_tables_are_printed(product):
+    text = "\n".join(lines(product)).replace("−", "-")
+    printed = [
+        [float(v) for v in row.split()]
+        for row in re.findall(r"^\d+((?: -?\d+\.\d{6}){11})$", text, re.M)
+    ]
+    expected = np.vstack([classroom_trace(problem) for problem in "ABC"])
+    assert np.array(printed) == pytest.approx(expected, abs=1e-6)
+
+
+def test_hangul_is_searchable_and_never_broken_inside_a_word(built):
+    product = built(formats=("html", "pdf"))
+    text, printed = page_text(product), lines(product)
+    assert "최대가능도 추정" in "\n".join(printed)
+    assert not re.search("[\u2060\u2063\ue000-\ue002]", "".join(printed) + text)
+    breaks = [
+        (a[-4:], b[:3]) for a, b in pairwise(printed) if re.fullmatch("[가-힣]{2}", a[-1:] + b[:1])
+    ]
+    assert len(breaks) > 100
+    assert [(a, b) for a, b in breaks if a + b in text and f"{a} {b}" not in text] == []
+
+
+def test_no_line_is_stretched(product):
+    with pdfplumber.open(io.BytesIO(product.files["report.pdf"])) as pdf:
+        for page in pdf.pages:
+            # With no formula or cell between them, two words are one space apart.
+            for space, letter in pairwise(page.chars):
+                if (
+                    space["text"] == " "
+                    and space["mcid"] == letter["mcid"]
+                    and abs(space["top"] - letter["top"]) < 1
+                ):
+                    assert letter["x0"] - space["x0"] < 2.5 * space["size"], (
+                        f"page {page.page_number}"
+                    )
+
+
+@pytest.mark.parametrize(
+    ("rows", "columns", "scaling"), [(300, 100, "standard"), (90, 1, "standard"), (200, 9, "none")]
+)
+def test_any_shape_of_table_stays_inside_the_margins(built, tmp_path, rows, columns, scaling):
+    features, y = synthetic(rows, columns)
+    features *= 10.0 ** np.resize([6, -6, 0], columns)
+    names = [
+        f"지난해가구원모두의월평균소득과지출의차이를만원단위로적은값{j}" for j in range(columns)
+    ]
+    pd.DataFrame(features, columns=names).assign(합격=y).to_csv(tmp_path / "t.csv", index=False)
+    (tmp_path / "lab.toml").write_text(f'[data]\nfile = "t.csv"\n[model]\nscaling = "{scaling}"')
+    product = built(tmp_path, ("pdf",), chapters=("data", "a", "c", "model", "pitfalls"))
+    assert product.verified
+    assert len(list(inked_rows(product))) > 8
+    assert_nothing_is_overprinted(product)
+
+
+def test_markup_in_names_stays_text(built):
+    product = built(INPUTS / "same-markup-headers.csv", ("html", "pdf"), chapters=("data", "a"))
+    for name in "<b>age</b> | $x_1$", r"{{ 7*7 }} 50% \dose", "=1+1":
+        assert name in page_text(product)
+        assert name in "\n".join(lines(product))
+        figure = product.files["figures/a-convergence.svg"].decode()
+        assert f"<!-- {name.replace('<', '&lt;').replace('>', '&gt;')} -->" in figure
+    assert ",'=1+1" in product.files["tables/trace-a.csv"].decode()

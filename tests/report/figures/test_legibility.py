@@ -1,0 +1,65 @@
+"""No text of a figure may leave it or run into other text, whatever the names are."""
+
+from itertools import combinations
+
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+
+from report.cache import Cache
+from report.figures.draw import draw
+from report.lab import open_lab
+from report.locations import BUNDLED_LAB
+from report.typesetting.document import Document
+from report.workshop import Workshop
+from tests.running import synthetic
+
+
+def text_boxes(request, monkeypatch):
+    boxes, original = [], Text.draw
+
+    def recording(text, renderer):
+        original(text, renderer)
+        if text.get_visible() and text.get_text().strip():
+            box = Text.get_window_extent(text, renderer).padded(-0.6)
+            inside = Figure.get_window_extent(text.get_figure()).padded(0.1)
+            boxes.append(
+                (text.get_text(), box, inside.contains(*box.min) and inside.contains(*box.max))
+            )
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Text, "draw", recording)
+        draw(request)
+    return boxes
+
+
+@pytest.mark.parametrize(
+    ("names", "language"),
+    [
+        (None, "ko"),
+        (None, "en"),
+        (["x"], "en"),
+        ([f"지난 열두 달 동안의 월평균 가구 소득과 지출의 차이 {j}" for j in range(12)], "ko"),
+        (["아주아주아주아주아주긴이름을가진첫째열", "WWWWWWWWWWWWWWWWWWWWWWWWWWWWWW", "b"], "en"),
+    ],
+)
+def test_all_figures(worker, tmp_path, monkeypatch, names, language):
+    source = BUNDLED_LAB
+    if names:
+        features, y = synthetic(400, len(names))
+        pd.DataFrame(features, columns=names).assign(y=y).to_csv(
+            source := tmp_path / "t.csv", index=False
+        )
+    chapters = None if names is None else ("a", "c", "methods", "model", "pitfalls")
+    lab, requests = open_lab(source, language=language, chapters=chapters), []
+    workshop = Workshop(lab, Cache(None), worker)
+    workshop.figure = requests.append
+    Document(lab, workshop, Cache(None)).compose()
+
+    assert len(requests) >= 8
+    for request in requests:
+        boxes = text_boxes(request, monkeypatch)
+        assert [text for text, _, inside in boxes if not inside] == [], request["kind"]
+        clashes = [(a[0], b[0]) for a, b in combinations(boxes, 2) if a[1].overlaps(b[1])]
+        assert clashes == [], request["kind"]

@@ -1,0 +1,61 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from report.errors import InputError
+from report.output import MANIFEST, write_output
+from report.spreadsheet import csv_text
+from tests.running import contents, write
+
+OLD = {"report.html": b"old", "figures/a.svg": b"old a", "figures/b.svg": b"old b"}
+NEW = {"report.html": b"new", "figures/a.svg": b"new a", "tables/t.csv": b"new t"}
+
+
+def visible(folder):
+    return {name: content for name, content in contents(folder).items() if name != MANIFEST}
+
+
+def test_only_our_own_stale_files_are_removed(tmp_path):
+    write_output(tmp_path, OLD | {"figures/c.svg": b"old c"})
+    theirs = {"figures/mine.svg": b"mine", "CNAME": b"x", "figures/c.svg": b"edited by hand"}
+    write(tmp_path, theirs)
+    write_output(tmp_path, NEW)
+    assert visible(tmp_path) == NEW | theirs
+
+
+def test_a_file_of_someone_else_is_not_overwritten(tmp_path):
+    write(tmp_path, {"report.html": "my thesis"})
+    with pytest.raises(InputError, match="did not write it"):
+        write_output(tmp_path, NEW)
+    assert contents(tmp_path) == {"report.html": b"my thesis"}
+
+
+@pytest.mark.parametrize("failure", [KeyboardInterrupt, PermissionError])
+@pytest.mark.parametrize("moves_allowed", range(10))
+def test_a_failure_at_any_move_leaves_the_old_output(tmp_path, monkeypatch, failure, moves_allowed):
+    write_output(tmp_path, OLD)
+    before, replace, calls = contents(tmp_path), Path.replace, iter(range(99))
+
+    def failing(source, target):
+        if next(calls) == moves_allowed:
+            raise failure
+        return replace(source, target)
+
+    monkeypatch.setattr(Path, "replace", failing)
+    with pytest.raises(failure):
+        write_output(tmp_path, NEW)
+    assert contents(tmp_path) == before
+
+
+def test_a_manifest_cannot_point_outside_the_folder(tmp_path):
+    write_output(tmp_path / "out", OLD)
+    write(tmp_path, {"outside": b"old"})
+    listed = json.loads((tmp_path / "out" / MANIFEST).read_text())
+    write(tmp_path / "out", {MANIFEST: json.dumps(listed | {"../outside": listed["report.html"]})})
+    write_output(tmp_path / "out", NEW)
+    assert (tmp_path / "outside").exists()
+
+
+def test_text_in_a_csv_is_inert_and_numbers_stay_numbers():
+    assert csv_text([["=1+1", "@x", "-a", "나이", -1.5]]) == "\ufeff'=1+1,'@x,'-a,나이,-1.5\n"

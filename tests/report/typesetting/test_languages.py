@@ -1,0 +1,62 @@
+"""Korean and English must stay in step."""
+
+import re
+import tomllib
+
+import pytest
+
+from report.locations import TEMPLATES
+from tests.running import page_text
+
+NAMES = sorted(file.name for file in (TEMPLATES / "ko").glob("*.md"))
+
+
+def keys(table, prefix=""):
+    return {
+        name
+        for key, value in table.items()
+        for name in (keys(value, f"{prefix}{key}.") if isinstance(value, dict) else [prefix + key])
+    }
+
+
+def skeleton(source):
+    """Blocks, headings and shared parts in order; then references and facts in any order."""
+    ordered = re.findall(
+        r"{% block \w+|^#+ |\b(?:part|show)\.(?!names|term)\w+|figure\(\"[\w-]+", source, re.M
+    )
+    references = set(re.findall(r"ref\(\"([\w-]+)", source))
+    facts = set(
+        re.findall(
+            r"\b(?:data|setup|problems|methods|model|pitfalls|p|m|q)(?:\.[A-Za-z_]+)+", source
+        )
+    )
+    # English names a method through say.subject.
+    return ordered, references, {fact.removesuffix(".name") for fact in facts}
+
+
+def test_the_same_files_and_words():
+    assert sorted(file.name for file in (TEMPLATES / "en").glob("*.md")) == NAMES
+    korean, english = (
+        tomllib.loads((TEMPLATES / language / "words.toml").read_text("utf-8"))
+        for language in ("ko", "en")
+    )
+    assert keys(korean) == keys(english)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_the_same_structure(name):
+    korean, english = (
+        (TEMPLATES / language / name).read_text("utf-8") for language in ("ko", "en")
+    )
+    assert skeleton(korean) == skeleton(english)
+    assert "$$" not in korean + english  # displayed formulas live in shared/
+
+
+def test_the_english_report_has_no_korean_even_in_its_figures(built):
+    korean, english = built(), built(language="en")
+    assert korean.files.keys() == english.files.keys()
+    assert korean.files["results.json"] == english.files["results.json"]
+    assert not re.search("[가-힣]", page_text(english))
+    for name in (name for name in english.files if name.endswith(".svg")):
+        assert re.search("[가-힣]", korean.files[name].decode()), name
+        assert not re.search("[가-힣]", english.files[name].decode()), name
