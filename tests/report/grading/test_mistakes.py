@@ -3,6 +3,7 @@
 import shutil
 import tomllib
 
+import numpy as np
 import pytest
 
 from report.classset.jobs import solve_student
@@ -100,6 +101,20 @@ def test_coefficients_alone_show_the_mistake(tmp_path, setting, made, mistake):
         for line in (setting, made)
     )
     assert diagnosis_of(right, "B", wrong) == mistake
+
+
+def test_the_sample_deviation_and_a_near_miss_are_told_apart():
+    course = course_of(INPUTS / "clean.csv")
+    scheme = solve_student(course, Student("007", ""), {}).schemes["A"]
+    _, variant = find_variant(course, "007")
+    optimum, rows = variant.known_optimum("A"), len(variant.y)
+    # Columns that are smaller by a factor get coefficients that are larger by it.
+    stretched = np.r_[optimum[0], optimum[1:] * np.sqrt(rows / (rows - 1))]
+    answer = Answer(scheme.accepted[0].objective, stretched.tolist())
+    assert diagnose(variant, "A", scheme, answer) == "sample_deviation"
+    near = optimum + np.array([0.1, -0.1, 0.1, 0.1])
+    answer = Answer(variant.objective("A").value(near), near.tolist())
+    assert diagnose(variant, "A", scheme, answer) == "close"
 
 
 def test_going_further_than_a_slow_taught_method_is_correct(tmp_path):
