@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from typing import Any
-from unicodedata import east_asian_width
 
 import numpy as np
 import seaborn as sns
@@ -13,6 +12,7 @@ from matplotlib.ticker import MaxNLocator, NullLocator
 from numpy.typing import ArrayLike
 
 from report.figures import WIDTH_MM
+from report.figures.names import wrapped
 
 INK, GREY, PALE = "#1d2733", "#7a8591", "#c9d0d8"
 _PALETTE = sns.color_palette("colorblind").as_hex()
@@ -31,8 +31,6 @@ COLOURS = [
 _DASHES = ["-", (0, (4, 1.5)), (0, (1, 1.2)), (0, (5, 1.2, 1, 1.2))]
 MARKERS = "os^DvP"
 _RAISED = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
-_NAME_CELLS = 26  # a Latin letter takes one cell, a Hangul syllable two
-_MM_A_CELL = 1.42
 
 
 def line(index: int) -> dict[str, Any]:
@@ -111,13 +109,6 @@ def iteration_axis(ax: Axes, last: int) -> None:
     ax.set_xlim(0, max(last, 1))
 
 
-def name_width(names: Sequence[str]) -> float:
-    """The millimetres that `name_lines` needs beside its axes."""
-    return 5 + _MM_A_CELL * max(
-        _cells(part) for name in names for part in wrapped(name).split("\n")
-    )
-
-
 def name_lines(ax: Axes, x: ArrayLike, series: ArrayLike, names: Sequence[str]) -> None:
     """One line for each column of `series`, named at its right end instead of in a legend."""
     columns = np.asarray(series).T
@@ -149,30 +140,6 @@ def name_lines(ax: Axes, x: ArrayLike, series: ArrayLike, names: Sequence[str]) 
             fontsize=7,
             linespacing=1.0,
         )
-
-
-def wrapped(name: str, width: int = _NAME_CELLS) -> str:
-    """At most two lines. A longer name loses its middle, since levels differ at the end."""
-    if _cells(name) > 2 * width - 2:
-        name = f"{_fitting(name, width)}…{_fitting(name[::-1], width - 4)[::-1]}"
-    first = _fitting(name, width)
-    if first == name:
-        return name
-    at_space = first.rpartition(" ")[0]
-    if at_space and _cells(name[len(at_space) + 1 :]) <= width:
-        first = at_space
-    return f"{first}\n{name[len(first) :].lstrip()}"
-
-
-def _cells(text: str) -> float:
-    return sum(
-        2 if east_asian_width(c) in "WF" else 1.7 if c in "MWmw@%" else 1.25 if c.isupper() else 1
-        for c in text
-    )
-
-
-def _fitting(text: str, width: int) -> str:
-    return next(text[:n] for n in range(min(len(text), width), -1, -1) if _cells(text[:n]) <= width)
 
 
 def _spread(wanted: np.ndarray, heights: np.ndarray) -> np.ndarray:

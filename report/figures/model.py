@@ -14,8 +14,8 @@ from report.figures.canvas import (
     line,
     log_axis,
     name_lines,
-    name_width,
 )
+from report.figures.names import name_width
 
 Facts = dict[str, Any]
 

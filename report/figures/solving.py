@@ -14,9 +14,8 @@ from report.figures.canvas import (
     line,
     log_axis,
     name_lines,
-    name_width,
-    wrapped,
 )
+from report.figures.names import name_width, wrapped
 
 Facts = dict[str, Any]
 

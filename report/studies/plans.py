@@ -7,13 +7,13 @@ from report.studies.experiment import Experiment
 from solvers import Plan, Stopping
 
 # In cells of X visited, for one method on one problem.
-WORK_BUDGET = 1.2e9
+WORK_BUDGET = 2e9
 # What the interpreter spends on one batch, in the same unit.
 BATCH_OVERHEAD = 20_000
 # In coefficients recorded, since the whole trace is written out.
 TRACE_BUDGET = 200_000
 MOST_ITERATIONS = 2000
-# These have no test that they are done, so they always use up their iterations.
+# These have no test that they are done, so they use up what they get, and get half.
 MOST_ITERATIONS_WITHOUT_TEST = {"subgradient": 500, "minibatch": 200, "stochastic": 50}
 
 
@@ -35,7 +35,8 @@ def make_plan(experiment: Experiment, method: str, chosen: MethodSettings) -> Pl
     if method == "newton":
         work *= 1 + terms / 20
     most = MOST_ITERATIONS_WITHOUT_TEST.get(method, MOST_ITERATIONS)
-    budget = max(3 if batch else 20, int(min(most, WORK_BUDGET / work, TRACE_BUDGET / terms)))
+    affordable = WORK_BUDGET / work / (2 if method in MOST_ITERATIONS_WITHOUT_TEST else 1)
+    budget = max(3 if batch else 20, int(min(most, affordable, TRACE_BUDGET / terms)))
 
     stop = chosen.stop
     unset = stop.gradient is None and stop.change is None and stop.error is None

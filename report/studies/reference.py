@@ -9,9 +9,10 @@ from sklearn.linear_model import LogisticRegression
 
 from solvers.arrays import Array
 
-# In cells of X visited by SAGA.
-SAGA_BUDGET = 6e8
-LARGE_CELLS = 1e6
+# liblinear holds 32 bytes for each cell of X, so past this many cells SAGA takes over.
+LIBLINEAR_CELLS = 25e6
+# In cells of X times iterations.
+WORK_BUDGET = 2e8
 
 
 @dataclass(frozen=True)
@@ -51,17 +52,16 @@ def reference_fit(problem: Statement) -> Reference:
     features, centre = X[:, free:], np.zeros(X.shape[1] - 1)
     if not problem.l1.any():
         options: dict[str, object] = {"solver": "newton-cholesky", "tol": 1e-12}
-    elif X.size < LARGE_CELLS:
-        options = {"solver": "liblinear", "l1_ratio": 1, "tol": 1e-11, "max_iter": 50}
+    elif X.size < LIBLINEAR_CELLS:
+        iterations = int(np.clip(WORK_BUDGET / X.size, 15, 50))
+        options = {"solver": "liblinear", "l1_ratio": 1, "tol": 1e-11, "max_iter": iterations}
         if free:
             # liblinear does penalise it, but next to nothing on a column this large.
-            options["intercept_scaling"] = 1e5 * np.sqrt(np.mean(X**2, axis=0).max())
+            options["intercept_scaling"] = 1e5 * np.sqrt(np.einsum("ij,ij->j", X, X).max() / len(X))
             centre = features.mean(axis=0)
             features = features - centre
     else:
-        # Less sure than liblinear on ill-conditioned data, but it does not copy X four times over.
-        epochs = int(np.clip(SAGA_BUDGET / X.size, 30, 300))
-        options = {"solver": "saga", "l1_ratio": 1, "tol": 1e-7, "max_iter": epochs}
+        options = {"solver": "saga", "l1_ratio": 1, "tol": 1e-7, "max_iter": 25}
     strength = 1 / lam.max() if lam.any() else np.inf
     model = LogisticRegression(C=strength, fit_intercept=free, random_state=0, **options)
     # Its warnings say too little: it can stop early without one. The checks judge its answer.

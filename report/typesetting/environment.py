@@ -14,6 +14,7 @@ from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
 from report.errors import InputError
+from report.figures.names import name_height
 from report.typesetting import numbers
 from report.typesetting.fragments import Fragment, Fragments, text_fragment
 from report.typesetting.sources import Sources
@@ -78,6 +79,7 @@ def make_environment(sources: Sources, fragments: Fragments) -> ImmutableSandbox
         bytecode_cache=_compiled,
     )
     environment.filters.update(_NUMBER_FILTERS, listed=listed)
+    environment.filters["name_height"] = name_height
     environment.filters["renamed"] = lambda name, old, new: new if name == old else name
     # The same input must give the same bytes.
     del environment.filters["random"], environment.globals["lipsum"]

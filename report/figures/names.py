@@ -1,0 +1,43 @@
+"""How much room the names of terms take beside a figure. Light, since layout needs it too."""
+
+from collections.abc import Sequence
+from unicodedata import east_asian_width
+
+_NAME_CELLS = 26  # a Latin letter takes about one cell, a Hangul syllable two
+_MM_A_CELL, _MM_A_LINE = 1.42, 3.2
+
+
+def name_width(names: Sequence[str]) -> float:
+    """The millimetres that `name_lines` needs beside its axes."""
+    return 5 + _MM_A_CELL * max(
+        _cells(part) for name in names for part in wrapped(name).split("\n")
+    )
+
+
+def name_height(names: Sequence[str]) -> float:
+    """The least height, in millimetres, of a figure that has these names beside it."""
+    return round(14 + _MM_A_LINE * sum(wrapped(name).count("\n") + 1 for name in names))
+
+
+def wrapped(name: str, width: int = _NAME_CELLS) -> str:
+    """At most two lines. A longer name loses its middle, since levels differ at the end."""
+    if _cells(name) > 2 * width - 2:
+        name = f"{_fitting(name, width)}…{_fitting(name[::-1], width - 4)[::-1]}"
+    first = _fitting(name, width)
+    if first == name:
+        return name
+    at_space = first.rpartition(" ")[0]
+    if at_space and _cells(name[len(at_space) + 1 :]) <= width:
+        first = at_space
+    return f"{first}\n{name[len(first) :].lstrip()}"
+
+
+def _cells(text: str) -> float:
+    return sum(
+        2 if east_asian_width(c) in "WF" else 1.7 if c in "MWmw@%" else 1.25 if c.isupper() else 1
+        for c in text
+    )
+
+
+def _fitting(text: str, width: int) -> str:
+    return next(text[:n] for n in range(min(len(text), width), -1, -1) if _cells(text[:n]) <= width)
