@@ -7,19 +7,13 @@ the PDF of one student's key and of their sheet, through parameters, on a varian
 import argparse
 import csv
 import statistics
-import subprocess
 import sys
 import tempfile
-import time
-from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
-import psutil
-
+from benchmarks.memory import time_and_peak
 from benchmarks.quarto import ROOT, QuartoLab
-
-SAMPLING_SECONDS = 0.2
 
 
 def run_class(folder: Path, students: int, jobs: int) -> tuple[float, int]:
@@ -29,17 +23,7 @@ def run_class(folder: Path, students: int, jobs: int) -> tuple[float, int]:
     rows = (f"{number:06},학생 {number}\n" for number in range(1, students + 1))
     roster.write_text("id,name\n" + "".join(rows), encoding="utf-8")
     command = [sys.executable, "-m", "report", "class", str(roster), "--jobs", str(jobs)]
-    start, peak = time.perf_counter(), 0
-    process = psutil.Popen([*command, "--out", str(folder)], cwd=ROOT, stdout=subprocess.DEVNULL)
-    while process.poll() is None:
-        with suppress(psutil.Error):  # one of them has just ended
-            family = [process, *process.children(recursive=True)]
-            peak = max(peak, sum(member.memory_info().rss for member in family))
-        time.sleep(SAMPLING_SECONDS)
-    seconds = time.perf_counter() - start
-    if len(list(folder.glob("handouts/*/worksheet.pdf"))) != students:
-        sys.exit("logitlab class failed.")
-    return seconds, peak
+    return time_and_peak([*command, "--out", str(folder)], ROOT)
 
 
 def quarto_turns(quarto: QuartoLab, folder: Path, turns: int) -> list[float]:
@@ -69,7 +53,7 @@ def main() -> None:
             seconds, peak = run_class(Path(scratch, size), students, options.jobs)
             each = seconds / students
             lines.append(
-                f"| logitlab | {students} | {seconds:.1f} | {each:.2f} | {peak / 2**20:.0f} MiB |"
+                f"| logitlab | {students} | {seconds:.1f} | {each:.2f} | {peak / 1e6:.0f} MB |"
             )
         print(*lines, sep="\n", flush=True)
         if options.turns:

@@ -19,7 +19,7 @@ def time_and_peak(command: list[str], folder: Path) -> tuple[float, int]:
             with suppress(psutil.Error):
                 family = [process, *process.children(recursive=True)]
                 peak = max(peak, sum(member.memory_info().rss for member in family))
-            time.sleep(0.05)
+            time.sleep(0.1)
         if process.returncode:
             log.seek(0)
             sys.exit(f"{' '.join(command)} failed:\n{log.read()}")

@@ -72,7 +72,8 @@ def render_pdf(document: Document) -> bytes:
     from report.typesetting.pdf import Art, write_pdf
     from report.typesetting.vector import to_drawing
 
-    sources, fonts = document.sources, {}
+    sources = document.sources
+    fonts: dict[str, bytes] = {}
 
     def font_address(font: bytes) -> str:
         """A short one: WeasyPrint's parsers would crawl through a data address."""
@@ -82,7 +83,7 @@ def render_pdf(document: Document) -> bytes:
     html = embed_fonts(document.html("print"), sources, font_address)
     html = embed_images(html, sources, document.language, lambda address: address)
     art = {
-        address: Art(*formula["box"][2:], partial(to_drawing, standalone(formula)))
+        address: Art(formula["box"][2], formula["box"][3], partial(to_drawing, standalone(formula)))
         for address, formula in document.formulas.used.items()
     }
     for label, (height, pending) in document.elements.figures.items():

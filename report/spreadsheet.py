@@ -13,6 +13,10 @@ def csv_text(rows: Iterable[Sequence[object]]) -> str:
     return text.getvalue()
 
 
+def records_csv(records: Sequence[dict[str, object]]) -> str:
+    return csv_text([list(records[0]), *(list(record.values()) for record in records)])
+
+
 def _inert(cell: object) -> object:
     """An apostrophe keeps a spreadsheet from running text as a formula."""
     if isinstance(cell, str) and cell.lstrip().startswith(("=", "+", "-", "@")):

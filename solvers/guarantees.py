@@ -12,7 +12,7 @@ from solvers.steps import RESOLUTION, SHRINK
 def guaranteed_gap(f: Objective, plan: Plan, trace: Trace, optimum: Array) -> Array | None:
     """The bound for iterations 1, 2, …, or None where theory gives this plan none."""
     radius_squared = float(np.sum((trace.beta[0] - optimum) ** 2))
-    k = np.arange(1.0, len(trace.cost))
+    k: Array = np.arange(1.0, len(trace.cost))
     t = plan.first_step(f)
     if plan.batch or plan.method == "newton":
         return None

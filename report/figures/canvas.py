@@ -60,7 +60,7 @@ class Canvas:
             axis.set_major_locator(MaxNLocator(int(np.clip(length, 3, 7)), steps=[1, 2, 5, 10]))
         return ax
 
-    def row(self, *panels: dict[str, str], inset: float = 0) -> list[Axes]:
+    def row(self, *panels: dict[str, Any], inset: float = 0) -> list[Axes]:
         """Panels of equal width, side by side."""
         share = (WIDTH_MM - 2 * inset) / len(panels)
         return [

@@ -34,7 +34,7 @@ def convergence(canvas: Canvas, trace: Facts) -> None:
     for ax in coefficients, cost, step:
         iteration_axis(ax, k[-1])
     name_lines(coefficients, k, trace["coef"], names)
-    dots = {"marker": "o", "markersize": 2.2, "markevery": slice(10), "clip_on": False}
+    dots: Facts = {"marker": "o", "markersize": 2.2, "markevery": slice(10), "clip_on": False}
     cost.plot(k, trace["cost"], **line(0), **dots)
     step.plot(k, trace["step"], **line(0), **dots)
     log_axis(step, "y", trace["step"], most_ticks=3)
@@ -47,7 +47,10 @@ def race(canvas: Canvas, races: list[Facts]) -> None:
         ax.set_title(canvas.words["problem"].replace("{}", entry["problem"]))
         values = []
         for index, runner in enumerate(entry["runners"]):
-            style = line(index) | {"marker": MARKERS[index], "markevery": (index % 2 * 0.06, 0.14)}
+            style: Facts = line(index) | {
+                "marker": MARKERS[index],
+                "markevery": (index % 2 * 0.06, 0.14),
+            }
             if runner["name"] == "newton":
                 style["markevery"] = 1
             ax.plot(runner["passes"], runner["gaps"], label=canvas.words[runner["name"]], **style)
@@ -96,7 +99,7 @@ def stalls(canvas: Canvas, mistakes: list[Facts]) -> None:
     for ax, mistake in zip(panels, mistakes, strict=True):
         curves = {"remedy": mistake["right"]["curve"], "recipe": mistake["wrong"]["curve"]}
         for index, (word, curve) in enumerate(curves.items()):
-            end = {"marker": MARKERS[index], "markevery": [len(curve) - 1]}
+            end: Facts = {"marker": MARKERS[index], "markevery": [len(curve) - 1]}
             ax.plot(curve, label=canvas.words[word], **line(index), **end)
         log_axis(ax, "y", [value for curve in curves.values() for value in curve], most_ticks=4)
         ax.legend(loc="upper right", borderaxespad=0)

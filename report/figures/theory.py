@@ -36,7 +36,7 @@ def outputs(canvas: Canvas, data: None) -> None:
     panels[0].plot([-6, 0, np.nan, 0, 6], [-1, -1, np.nan, 1, 1], **line(0))
     panels[1].plot(SIGNAL, SIGNAL, **line(0))
     panels[2].plot(SIGNAL, loss.sigmoid(SIGNAL), **line(0))
-    for ax, ticks in zip(panels, ([-1, 0, 1], [-5, 0, 5], [0, 0.5, 1]), strict=True):
+    for ax, ticks in zip(panels, np.array([[-1, 0, 1], [-5, 0, 5], [0, 0.5, 1]]), strict=True):
         _guides(ax, ticks[1])
         ax.set_yticks(ticks)
 

@@ -10,11 +10,11 @@ import sklearn
 
 from report import __version__
 from report.settings import MethodSettings
-from report.spreadsheet import csv_text
+from report.spreadsheet import csv_text, records_csv
 from report.studies import checks
 from report.studies.description import describe_data
 from report.studies.experiment import PROBLEMS, Experiment
-from report.studies.findings import Facts, Findings
+from report.studies.findings import Facts, Findings, plain
 from report.studies.plans import gradient_tolerance, make_plan, taught_plan
 from report.studies.reference import Reference, reference_fit
 from report.studies.traces import trace_csv, trace_facts
@@ -64,8 +64,10 @@ def study(experiment: Experiment) -> Findings:
 
     tables = {f"trace-{name.lower()}.csv": trace_csv(experiment, run) for name, run in runs.items()}
     tables["coefficients.csv"] = _coefficient_csv(experiment, problems)
+    data = describe_data(experiment)
+    tables["features.csv"] = records_csv(plain(data["features"]))
     facts = {
-        "data": describe_data(experiment),
+        "data": data,
         "setup": _setup_facts(experiment),
         "problems": problems,
         "checks": verdicts,
@@ -159,7 +161,7 @@ def _plan_facts(experiment: Experiment, problem: str, plan: Plan) -> Facts:
 def _method_facts(experiment: Experiment, problem: str, plan: Plan, run: Result) -> Facts:
     f, optimum = experiment.objective(problem), experiment.optimum(problem)
     small_gradient = run.optimality < gradient_tolerance(len(experiment.y))
-    unique = optimum is not None and experiment.status(problem) == "solved"
+    only_optimum = optimum if experiment.status(problem) == "solved" else None
     rounding = 1e-13 * run.cost
     return {
         **_plan_facts(experiment, problem, plan),
@@ -174,7 +176,7 @@ def _method_facts(experiment: Experiment, problem: str, plan: Plan, run: Result)
         "optimality": run.optimality,
         "last_step": run.last_step,
         "gap": None if optimum is None else max(0.0, run.cost - f.value(optimum)),
-        "distance": np.abs(run.beta - optimum).max() if unique else None,
+        "distance": None if only_optimum is None else np.abs(run.beta - only_optimum).max(),
         "norm": np.linalg.norm(run.beta),
         "rises": np.sum(np.diff(run.trace.cost) > rounding),
         "zeros": [

@@ -8,17 +8,22 @@ import numpy as np
 from report.studies.experiment import Experiment
 from report.studies.findings import Facts
 
+# The mean of a class of one is that row, and so is what the other class's mean leaves over.
+FEWEST_ROWS_IN_A_MEAN = 3
+
 
 def describe_data(experiment: Experiment) -> Facts:
     dataset, y, terms = experiment.dataset, experiment.y, experiment.terms
     features, positives = dataset.features, int(y.sum())
-    columns = {
+    columns: Facts = {
         "name": dataset.names,
         "mean": experiment.standard.centre,
         "sd": experiment.standard.spread,
         "mean_negative": (1 - y) @ features / (len(y) - positives),
         "mean_positive": y @ features / positives,
     }
+    if min(positives, len(y) - positives) < FEWEST_ROWS_IN_A_MEAN:
+        columns["mean_negative"] = columns["mean_positive"] = (None,) * len(dataset.names)
     separation, dependence = experiment.separation, experiment.dependence
     return {
         "file": PurePath(experiment.settings.data.file).name,

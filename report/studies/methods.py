@@ -77,7 +77,6 @@ def _race(experiment: Experiment, problem: str, entries: Facts) -> Facts:
         "by_name": {runner["name"]: runner for runner in runners},
         "first": ranked[0],
         "last": ranked[-1],
-        "floor": floor,
     }
 
 

@@ -4,7 +4,7 @@ import numpy as np
 from scipy.special import ndtr, ndtri
 from sklearn.metrics import roc_auc_score, roc_curve
 
-from report.spreadsheet import csv_text
+from report.spreadsheet import csv_text, records_csv
 from report.studies import validation
 from report.studies.design import Scaling, stratified_sample
 from report.studies.experiment import Experiment
@@ -47,8 +47,7 @@ def study(experiment: Experiment) -> Findings:
     }
     tables = {}
     if inference:
-        rows_of_values = [list(row.values()) for row in inference["rows"]]
-        tables["inference.csv"] = csv_text([list(inference["rows"][0]), *rows_of_values])
+        tables["inference.csv"] = records_csv(inference["rows"])
     X = Scaling.standard(features).design(features)
     for penalty, (strongest, weakest) in validation.GRID_ENDS.items():
         grid = np.geomspace(strongest, weakest, 16 if terms < MANY_TERMS else 7)

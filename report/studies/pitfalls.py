@@ -25,6 +25,7 @@ def study(whole: Experiment) -> Findings:
     experiment = whole.demonstration
     runs = {key: run_recipe(experiment, key, threshold) for key, threshold in THRESHOLDS.items()}
     tight = gradient_tolerance(len(experiment.y))
+    true_zeros = _zeros(experiment, experiment.known_optimum("C"))
     facts = {
         "rows": len(experiment.y),
         "sampled": experiment is not whole,
@@ -35,13 +36,11 @@ def study(whole: Experiment) -> Findings:
             | {"threshold": THRESHOLDS[key], "trace": trace_facts(experiment, run, TABLE_HEAD)}
             for key, run in runs.items()
         },
-        "mismatch": _run_on(experiment, "B", "gradient_descent", tight) | _gradient_errors(experiment),
-        "kink": _run_on(experiment, "C", "subgradient", tight) | {
-            "true_zeros": _zeros(experiment, experiment.known_optimum("C")),
-        },
+        "mismatch": _run_on(experiment, "B", "gradient_descent", tight) | _errors(experiment),
+        "kink": _run_on(experiment, "C", "subgradient", tight) | {"true_zeros": true_zeros},
         "default_penalty": _default_penalty(experiment),
         "overflow": _overflow(experiment),
-    }  # fmt: skip
+    }
     tables = {
         f"classroom-{key.lower()}.csv": trace_csv(experiment, run) for key, run in runs.items()
     }
@@ -83,7 +82,7 @@ def _run_on(experiment: Experiment, problem: str, remedy: str, tight: float) -> 
     return facts
 
 
-def _gradient_errors(experiment: Experiment) -> Facts:
+def _errors(experiment: Experiment) -> Facts:
     size = experiment.column_size
     wrong = checks.gradient_error(recipe_objective(experiment, "B"), size)
     return {

@@ -22,9 +22,8 @@ def trace_facts(experiment: Experiment, run: Result, head: int) -> Facts:
         "terms": [experiment.terms[j] for j in shown],
         "k": points,
         "cost": trace.cost[points],
-        "best": trace.best_so_far()[points],
         "step": trace.step[points],
-        "coef": trace.beta[np.ix_(points, shown)],
+        "coef": trace.beta[points][:, shown],
         "rows": [
             {
                 "k": k,

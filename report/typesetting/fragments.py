@@ -30,6 +30,9 @@ class Fragment:
     spoken: str = ""  # how its end is read, which decides the particle after it
     block: bool = False
 
+    def __str__(self) -> str:
+        return self.text
+
 
 def text_fragment(text: str) -> Fragment:
     text = text.replace(OPEN, "").replace(CLOSE, "")

@@ -6,6 +6,7 @@ import textwrap
 from functools import cache
 from html import escape
 from itertools import groupby
+from typing import Any
 
 from pygments.lexers import get_lexer_by_name
 from pygments.token import Comment, Keyword, Name, Number, String
@@ -13,7 +14,7 @@ from pygments.util import ClassNotFound
 
 from report.locations import SOLVERS
 
-_CLASSES = (
+_CLASSES: tuple[tuple[Any, str], ...] = (
     (Comment, "comment"), (String, "string"), (Keyword, "keyword"), (Number, "number"),
     (Name.Function, "name"),
 )  # fmt: skip

@@ -23,7 +23,7 @@ def cell(value: float, decimals: int = 4, whole: int = 1) -> Fragment:
     return fixed(value, max(0, decimals - max(0, len(f"{abs(value):.0f}") - whole)))
 
 
-def digits(value: float, count: int = 4) -> Fragment:
+def digits(value: float | None, count: int = 4) -> Fragment:
     """Exactly `count` significant digits, trailing zeros included, for a column of numbers."""
     return significant(value, count, str)
 

@@ -15,7 +15,7 @@ def newton(f: Objective, beta: Array, rule: StepRule) -> Iterates:
     while True:
         g = f.gradient(beta)
         # Least squares, because collinear columns make the Hessian singular.
-        d = np.linalg.lstsq(f.hessian(beta), g)[0]
+        d = np.linalg.lstsq(f.hessian(beta), g)[0].astype(float)
         t = backtrack(f, beta, d, NEWTON_SUFFICIENT * float(g @ d), rule.size)
         beta = beta - t * d
         yield beta, t

@@ -40,10 +40,12 @@ def test_the_page_is_whole_and_makes_no_request(browser, address):
     assert errors == []
     assert page.evaluate("[...document.images].every(image => image.naturalWidth && image.alt)")
     assert page.evaluate(
-        "[...document.querySelectorAll('a, use')].every(e => document.getElementById(e.getAttribute('href').slice(1)))"
+        "[...document.querySelectorAll('a, use')]"
+        ".every(e => document.getElementById(e.getAttribute('href').slice(1)))"
     )
     assert page.evaluate(
-        "document.fonts.ready.then(fonts => [...fonts].some(f => f.family.includes('Lab Sans') && f.status == 'loaded'))"
+        "document.fonts.ready.then(fonts => [...fonts]"
+        ".some(f => f.family.includes('Lab Sans') && f.status == 'loaded'))"
     )
     expect(page.get_by_role("img", name=r"\nabla f_A(\beta) =").first).to_be_visible()
     page.locator("nav a[href='#pitfalls']").click()

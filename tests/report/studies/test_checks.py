@@ -16,8 +16,8 @@ from tests.running import experiment_on, synthetic
 FEATURES, Y = synthetic(200, 4)
 
 
-def failures(features=FEATURES, y=Y):
-    checks = study("core", experiment_on(features, y))["facts"]["checks"]
+def failures(features=FEATURES, **model):
+    checks = study("core", experiment_on(features, Y, model=model))["facts"]["checks"]
     return {check["name"] for check in checks if not check["passed"]}
 
 
@@ -33,7 +33,8 @@ def test_nothing_fails_when_nothing_is_broken():
 def test_an_optimum_that_is_slightly_off(monkeypatch):
     distort(monkeypatch, solvers, "fit", lambda fit: replace(fit, coef=fit.coef * 1.001))
     kinds = "sklearn_objective", "sklearn_probability", "optimality"
-    assert failures() >= {f"{problem}: {kind}" for problem in "ABC" for kind in kinds}
+    expected = {f"{problem}: {kind}" for problem in "ABC" for kind in kinds}
+    assert failures(penalise_intercept=True) >= expected
 
 
 def test_an_optimum_worse_than_that_of_an_unconverged_sklearn(monkeypatch):

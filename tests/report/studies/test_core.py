@@ -123,3 +123,10 @@ def test_a_agrees_with_statsmodels_on_public_tables(name, features, y):
     assert core(features, y)["problems"]["A"]["coef_raw"] == pytest.approx(
         expected.params, rel=1e-6
     )
+
+
+def test_the_only_row_of_a_class_is_not_published():
+    features, y = synthetic(50, 2)[0], np.arange(50) == 7
+    findings = study("core", experiment_on(features, y))
+    assert f"{features[7, 0]:.8f}"[:-1] not in str(findings)
+    assert findings["facts"]["data"]["features"][0]["mean_negative"] is None

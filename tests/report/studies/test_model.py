@@ -24,7 +24,8 @@ def test_inference_matches_statsmodels(bundled_experiment, table, scaling):
     ]["rows"]
     low, high = expected.conf_int().T
     for name, values in {
-        "coef": expected.params, "se": expected.bse, "p": expected.pvalues, "low": low, "high": high,
+        "coef": expected.params, "se": expected.bse, "p": expected.pvalues,
+        "low": low, "high": high,
         "odds": np.exp(expected.params), "odds_low": np.exp(low), "odds_high": np.exp(high),
     }.items():  # fmt: skip
         assert [row[name] for row in rows] == pytest.approx(values, rel=1e-6)

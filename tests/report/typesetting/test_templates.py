@@ -101,7 +101,7 @@ def test_an_svg_cannot_fetch_into_the_pdf(own_chapter, tmp_path):
         '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9">'
         f'<image width="9" height="9" href="{(tmp_path / "secret.png").as_uri()}"/></svg>'
     )
-    with pytest.raises(InputError, match="PDF could not be made|cannot fetch"):
+    with pytest.raises(InputError, match=r"PDF could not be made|cannot fetch"):
         own_chapter("![그림](a.svg)", ("pdf",), {"a.svg": svg, "../secret.png": PICTURE})
 
 

@@ -14,7 +14,7 @@ from report.typesetting.vector import to_drawing
 
 
 def ink(address, art):
-    page = f'<html lang="en"><title>t</title><body><img alt="a" style="width:150mm" src="{address}"></body>'
+    page = f'<html lang="en"><title>t</title><img alt="a" style="width:150mm" src="{address}">'
     picture = pypdfium2.PdfDocument(write_pdf(page, art, {}))[0].render(1.5).to_pil()
     return 255 - np.asarray(picture.convert("RGB").filter(ImageFilter.GaussianBlur(1)), float)
 
@@ -31,7 +31,8 @@ def assert_drawn_alike(svg):
     "tex",
     [
         r"\sum_{i=1}^n \frac{\sqrt{x_i}}{2} \text{ 일 때 } \color{red}{\boxed{y}}",
-        r"x + \left[\begin{array}{c|c} a & b \\ \hline c & d \\ e & f \\ g & h \end{array}\right] + \overline{uvwxyz}",
+        r"x + \left[\begin{array}{c|c} a & b \\ \hline c & d \\ e & f \\ g & h"
+        r"\end{array}\right] + \overline{uvwxyz}",
     ],
 )
 def test_formulas(tex):

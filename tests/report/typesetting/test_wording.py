@@ -11,12 +11,18 @@ from report.typesetting.markdown import to_html
 @pytest.mark.parametrize(
     "phrase",
     [
-        "소득|은", "나이|는", "학점|이", "결과|가", "서울|로", "소득|으로", "나이|와", "소득|과",
-        "1|은", "2|는", "3|이", "4|가", "10|을", "0.5|를", "7|로", "6|으로", "100|으로", "34.9%|는",
-        "식 (3.1)|을", "식 (3.2)|를", "그림 1.6|은", "통학 시간(분)|은", "키(cm)|는", "소득(원화)|이",
-        "Glucose|는", "Insulin|은", "Age|가", "BMI|는", "Outcome|은", "SkinThickness|는", "income|이",
-        "DiabetesPedigreeFunction|을", "total|로", "HDL|은", "FISTA|가", "x|는", "n|은", "rating|은",
-        "x_1|은", "Pregnancies|와", "credit|은", "weight|는", "group|은", "sample|로", "‘합격’|은",
+        "소득|은", "나이|는", "학점|이", "결과|가",
+        "서울|로", "소득|으로", "나이|와", "소득|과",
+        "1|은", "2|는", "3|이", "4|가",
+        "10|을", "0.5|를", "7|로", "6|으로",
+        "100|으로", "34.9%|는", "식 (3.1)|을", "식 (3.2)|를",
+        "그림 1.6|은", "통학 시간(분)|은", "키(cm)|는", "소득(원화)|이",
+        "Glucose|는", "Insulin|은", "Age|가", "BMI|는",
+        "Outcome|은", "SkinThickness|는", "income|이", "DiabetesPedigreeFunction|을",
+        "total|로", "HDL|은", "FISTA|가", "x|는",
+        "n|은", "rating|은", "x_1|은", "Pregnancies|와",
+        "credit|은", "weight|는", "group|은", "sample|로",
+        "‘합격’|은",
     ],
 )  # fmt: skip
 def test_particles(phrase):
