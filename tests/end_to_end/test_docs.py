@@ -1,0 +1,108 @@
+"""The manual's examples must work, and its references must be complete."""
+
+import re
+import shlex
+import shutil
+
+import msgspec
+import pypdfium2
+import pytest
+
+from report.cache import Cache
+from report.lab import open_lab, read_settings
+from report.locations import BUNDLED_LAB
+from report.settings import Section, Settings
+from report.studies import STUDIES
+from report.studies.session import study
+from report.typesetting.document import Document
+from tests.running import logitlab, results, write
+from tests.truth import ROOT
+
+
+def page(name):
+    return (ROOT / "docs" / name).read_text("utf-8")
+
+
+def test_the_guide_from_top_to_bottom(tmp_path):
+    shutil.copy(ROOT / "examples" / "admissions" / "admissions.csv", folder := tmp_path)
+    for language, file, body in re.findall(
+        r"^```(\w+) ?(\S*)\n(.*?)^```", page("guide.md"), re.M | re.S
+    ):
+        if language != "sh":
+            write(folder, {file: body})
+            continue
+        for program, *arguments in map(shlex.split, body.splitlines()):
+            if program == "cd":
+                folder /= arguments[0]
+                # What init wrote must build as it is, and with its commented examples turned on.
+                assert logitlab("build", "--format", "html", cwd=folder).returncode == 0
+                examples = re.sub(
+                    r"(?m)^# (\w+ = )", r"\1", (folder / "lab.toml").read_text("utf-8")
+                )
+                write(tmp_path, {"all.toml": examples})
+                assert (
+                    read_settings(tmp_path / "all.toml").model.lam
+                    == results(folder / "out")["setup"]["lam"]
+                )
+            else:
+                done = logitlab(*arguments, cwd=folder)
+                assert done.returncode == 0, done.stderr
+
+    pages = pypdfium2.PdfDocument(folder / "out" / "report.pdf")
+    text = " ".join(p.get_textpage().get_text_bounded() for p in pages)
+    for shown in (
+        "합격 예측 실습",
+        "함께 짠다",
+        "비용",
+        "필기 점수는",
+        "식 (5.1)을",
+        "등고선의 개형",
+    ):
+        assert shown in text.replace("\xa0", " ")
+    assert "#7a1f2b" in (folder / "out" / "report.html").read_text("utf-8")
+    assert results(folder / "out")["problems"]["B"]["method"]["name"] == "newton"
+
+
+def test_the_example_of_fit(monkeypatch):
+    monkeypatch.chdir(ROOT)
+    exec(re.search(r"```python\n(.*?)```", page("fit.md"), re.S)[1], names := {})
+    assert names["found"].converged
+
+
+def setting_keys(section):
+    for field in msgspec.structs.fields(section):
+        nested = isinstance(field.type, type) and issubclass(field.type, Section)
+        yield from setting_keys(field.type) if nested else [field.encode_name]
+
+
+def test_every_setting_is_described():
+    assert [key for key in setting_keys(Settings) if f"`{key}`" not in page("settings.md")] == []
+
+
+def fact_keys(value):
+    if isinstance(value, list):
+        yield from fact_keys(value[0]) if value else ()
+    elif isinstance(value, dict):
+        for key, inner in value.items():
+            yield key
+            if key not in ("versions", "by_name", "stop"):
+                yield from fact_keys(inner)
+
+
+def test_every_variable_function_and_filter_is_described(bundled_experiment):
+    environment = Document(open_lab(BUNDLED_LAB), None, Cache(None)).environment
+    plain = type(environment)()
+    names = {*environment.globals, *environment.filters} - {*plain.globals, *plain.filters}
+    names |= {
+        key for name in STUDIES for key in fact_keys(study(name, bundled_experiment)["facts"])
+    }
+    in_code = " ".join(re.findall(r"`([^`]+)`", page("templates.md")))
+    assert names - set(re.findall(r"\w+", in_code)) <= {"B", "C"}
+
+
+@pytest.mark.parametrize(
+    "file", [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))], ids=lambda f: f.name
+)
+def test_links_lead_somewhere(file):
+    links = re.findall(r"\]\(([\w./-]+)", file.read_text("utf-8"))
+    assert [link for link in links if not (file.parent / link).exists()] == []
