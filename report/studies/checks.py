@@ -17,8 +17,7 @@ PROBABILITY_TOLERANCE = 1e-5
 GRADIENT_TOLERANCE = 1e-6
 OPTIMALITY_TOLERANCE = 1e-9
 SEPARATION_TOLERANCE = 1e-8
-# scikit-learn has converged if it violates the optimality conditions by no more than this.
-SETTLED = 1e-10
+ROUNDING = 1e-12
 
 
 def check(problem: str, kind: str, value: float, tolerance: float) -> Facts:
@@ -30,7 +29,8 @@ def check(problem: str, kind: str, value: float, tolerance: float) -> Facts:
 
 def restate(experiment: Experiment, problem: str) -> Statement:
     lam = experiment.strengths
-    return Statement(experiment.X, experiment.y, lam * (problem == "C"), lam * (problem == "B"))
+    l1, l2 = lam * (problem == "C"), lam * (problem == "B")
+    return Statement(experiment.X, experiment.y, l1, l2, experiment.used_columns(problem))
 
 
 def gradient_error(f: Objective, column_size: Array) -> float:
@@ -54,11 +54,11 @@ def check_optimum(experiment: Experiment, problem: str, reference: Reference) ->
     miss = np.abs(statement.probability(ours) - statement.probability(reference.beta)).max()
     scale = experiment.column_size * len(experiment.y)
     agree = abs(excess) <= OBJECTIVE_TOLERANCE and miss <= PROBABILITY_TOLERANCE
-    if agree or (statement.violation(reference.beta) / scale).max() <= SETTLED:
+    if agree or not statement.value(ours) <= theirs * (1 + ROUNDING):
         yield check(problem, "sklearn_objective", abs(excess), OBJECTIVE_TOLERANCE)
         yield check(problem, "sklearn_probability", miss, PROBABILITY_TOLERANCE)
     else:
-        # scikit-learn's own answer is not optimal, so it can only show that ours is no worse.
+        # scikit-learn stopped short of our point, so its answer is no standard for ours.
         yield check(problem, "sklearn_not_better", excess, OBJECTIVE_TOLERANCE)
     violation = (statement.violation(ours) / scale).max()
     yield check(problem, "optimality", violation, OPTIMALITY_TOLERANCE)
@@ -78,7 +78,7 @@ def check_method(experiment: Experiment, problem: str, plan: Plan, run: Result, 
     promised = guaranteed_gap(f, plan, run.trace, optimum)
     if promised is not None and len(promised):
         bound = min(bound, promised[-1])
-    rounding = 1e-12 * max(1, least)
+    rounding = ROUNDING * max(1, least)
     return check(problem, kind, statement.value(run.beta) - least, bound + rounding)
 
 
@@ -90,7 +90,8 @@ def check_certificates(experiment: Experiment) -> Iterator[Facts]:
         worst = max(0, -margins.min()) / margins.max() if margins.max() > 0 else np.inf
         yield check("A", "separation", worst, SEPARATION_TOLERANCE)
     if dependence := experiment.dependence:
-        moved = np.sqrt(np.mean((X @ dependence.direction) ** 2) / np.sum(dependence.direction**2))
+        # A constant is absorbed by the intercept, and an inexact mean leaves one.
+        moved = np.std(X @ dependence.direction) / np.linalg.norm(dependence.direction)
         yield check("A", "dependence", moved, NOISE)
 
 

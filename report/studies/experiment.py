@@ -20,6 +20,7 @@ from solvers.existence import (
     find_separation,
     lasso_is_unique,
 )
+from solvers.existence.dependence import independent_columns
 
 PROBLEMS = ("A", "B", "C")
 INTERCEPT = "(intercept)"
@@ -94,20 +95,28 @@ class Experiment:
             return Objective(self.loss, NoPenalty(len(self.terms)))
         return Objective(self.loss, (Ridge if problem == "B" else Lasso)(self.strengths))
 
+    def used_columns(self, problem: str) -> np.ndarray:
+        """A does without redundant columns: it would fit their rounding errors with huge weights."""
+        if problem == "A" and self.dependence:
+            return independent_columns(self.standard_X, self.dependence.rank)
+        return np.ones(len(self.terms), bool)
+
     def optimum(self, problem: str) -> Array | None:
         """A minimiser, to rounding. Only A can lack one."""
         if problem == "A" and self.separation:
             return None
         if problem not in self._optima:
+            used = self.used_columns(problem)
             found = solvers.fit(
-                self.X[:, 1:],
+                (self.X if used.all() else self.X[:, used])[:, 1:],
                 self.y,
                 l1=self.lam * (problem == "C"),
                 l2=self.lam * (problem == "B"),
                 penalise_intercept=self.settings.model.penalise_intercept,
                 tol=1e-15,
             )
-            self._optima[problem] = np.r_[found.intercept, found.coef]
+            self._optima[problem] = np.zeros(len(used))
+            self._optima[problem][used] = np.r_[found.intercept, found.coef]
         return self._optima[problem]
 
     def known_optimum(self, problem: str) -> Array:

@@ -23,6 +23,7 @@ class Statement:
     y: Array
     l1: Array  # one strength for each coefficient
     l2: Array
+    used: np.ndarray  # False for a column whose coefficient is held at 0
 
     def value(self, beta: Array) -> float:
         loss = np.logaddexp(0, (1 - 2 * self.y) * (self.X @ beta)).sum()
@@ -36,7 +37,7 @@ class Statement:
         """By how much each coefficient misses its optimality condition."""
         slope = self.X.T @ (self.probability(beta) - self.y) + self.l2 * beta
         at_zero = np.maximum(np.abs(slope) - self.l1, 0)
-        return np.where(beta == 0, at_zero, np.abs(slope + self.l1 * np.sign(beta)))
+        return np.where(beta == 0, at_zero * self.used, np.abs(slope + self.l1 * np.sign(beta)))
 
 
 @dataclass(frozen=True)
@@ -46,7 +47,8 @@ class Reference:
 
 
 def reference_fit(problem: Statement) -> Reference:
-    X, lam = problem.X, problem.l1 + problem.l2
+    X = problem.X if problem.used.all() else problem.X[:, problem.used]
+    lam = problem.l1 + problem.l2
     # scikit-learn leaves its own intercept free, so a penalised one goes in as a column.
     free = bool(lam[0] == 0)
     features, centre = X[:, free:], np.zeros(X.shape[1] - 1)
@@ -67,7 +69,9 @@ def reference_fit(problem: Statement) -> Reference:
     # Its warnings say too little: it can stop early without one. The checks judge its answer.
     with warnings.catch_warnings(action="ignore"):
         coef = model.fit(features, problem.y).coef_[0]
-    return Reference(np.r_[model.intercept_ - centre @ coef, coef] if free else coef, model.solver)
+    beta = np.zeros(len(lam))
+    beta[problem.used] = np.r_[model.intercept_ - centre @ coef, coef] if free else coef
+    return Reference(beta, model.solver)
 
 
 def default_fit(X: Array, y: Array) -> Array:

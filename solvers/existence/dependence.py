@@ -33,6 +33,15 @@ def find_dependence(X: Array) -> Dependence | None:
     return Dependence(rank, tuple(columns.tolist()), direction / np.linalg.norm(direction))
 
 
+def independent_columns(X: Array, rank: int) -> np.ndarray:
+    """A mask of `rank` columns, the first included, that span the rest. Those must be centred."""
+    from scipy.linalg import qr
+
+    values, vectors = singular_directions(X[:, 1:])
+    order = qr(values[:, None] * vectors.T, mode="r", pivoting=True)[1]
+    return np.isin(np.arange(X.shape[1]), [0, *(order[: rank - 1] + 1)])
+
+
 def null_space(X: Array) -> Array:
     """A basis of the null space, in columns. A column of X that takes no part has a zero row."""
     rows, width = X.shape

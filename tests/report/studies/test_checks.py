@@ -16,8 +16,8 @@ from tests.running import experiment_on, synthetic
 FEATURES, Y = synthetic(200, 4)
 
 
-def failures(features=FEATURES, **model):
-    checks = study("core", experiment_on(features, Y, model=model))["facts"]["checks"]
+def failures(features=FEATURES):
+    checks = study("core", experiment_on(features, Y))["facts"]["checks"]
     return {check["name"] for check in checks if not check["passed"]}
 
 
@@ -34,15 +34,14 @@ def test_an_optimum_that_is_slightly_off(monkeypatch):
     distort(monkeypatch, solvers, "fit", lambda fit: replace(fit, coef=fit.coef * 1.001))
     kinds = "sklearn_objective", "sklearn_probability", "optimality"
     expected = {f"{problem}: {kind}" for problem in "ABC" for kind in kinds}
-    assert failures(penalise_intercept=True) >= expected
+    assert failures() >= expected
 
 
-def test_an_optimum_worse_than_that_of_an_unconverged_sklearn(monkeypatch):
-    distort(
-        monkeypatch, core, "reference_fit", lambda found: replace(found, beta=found.beta * 1.001)
-    )
-    distort(monkeypatch, solvers, "fit", lambda fit: replace(fit, coef=fit.coef * 1.01))
-    assert "C: sklearn_not_better" in failures()
+def test_an_unconverged_sklearn_fails_nothing_but_still_bounds_the_objective(monkeypatch):
+    distort(monkeypatch, core, "reference_fit", lambda fit: replace(fit, beta=fit.beta * 1.001))
+    assert failures() == set()
+    distort(monkeypatch, Lasso, "value", lambda value: value + 1)
+    assert failures() == {"C: sklearn_not_better"}
 
 
 def test_an_optimum_that_is_not_a_number(monkeypatch):

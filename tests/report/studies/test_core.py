@@ -130,3 +130,11 @@ def test_the_only_row_of_a_class_is_not_published():
     findings = study("core", experiment_on(features, y))
     assert f"{features[7, 0]:.8f}"[:-1] not in str(findings)
     assert findings["facts"]["data"]["features"][0]["mean_negative"] is None
+
+
+@pytest.mark.parametrize("decimals", range(2, 15))
+def test_a_total_rounded_to_any_precision_passes_its_checks(decimals):
+    features, y = synthetic(150, 4, seed=decimals)
+    features[:, 3] = (features[:, 0] + features[:, 1]).round(decimals)
+    status = core(features, y)["problems"]["A"]["status"]
+    assert status == ("solved" if decimals <= 6 else "not_unique")
