@@ -4,7 +4,6 @@ import hashlib
 import json
 import os
 import re
-import zlib
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -45,14 +44,14 @@ class Cache:
             if seal != _seal(key, body):
                 return None
             os.utime(entry)
-            return json.loads(zlib.decompress(body))
-        except (OSError, ValueError, zlib.error):
+            return json.loads(body)
+        except (OSError, ValueError):
             return None
 
     def put(self, key: str, value: object) -> None:
         if self.folder is None:
             return
-        body = zlib.compress(json.dumps(value).encode(), 1)
+        body = json.dumps(value).encode()
         # A cache that cannot be written only makes the next build slower.
         with suppress(OSError):
             self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)

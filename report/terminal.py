@@ -33,7 +33,8 @@ def describe(results: Facts) -> list[str]:
 
 
 def _outcome(problem: Facts) -> str:
-    method, columns = problem["method"], ", ".join(problem["columns"][:8])
+    method, blamed = problem["method"], problem["columns"]
+    columns = ", ".join(blamed[:8]) + (f" and {len(blamed) - 8} more" if len(blamed) > 8 else "")
     status = {
         "solved": f"solved, objective {_short(problem['objective'], 10)}",
         "separated": f"no optimum exists: the classes are separated by {columns}",

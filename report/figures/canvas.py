@@ -89,7 +89,7 @@ def log_axis(ax: Axes, which: str, values: ArrayLike, most_ticks: int = 5) -> No
         (powers.min() - 0.15, powers.max() + 0.15) if high - low > 3 else (low - 0.05, high + 0.05)
     )
     ticks = [power for power in range(low, high + 1) if power % stride == 0]
-    ax.set(**{f"{which}scale": "log"})
+    ax.set(**{f"{which}lim": (0.1, 1), f"{which}scale": "log"})  # a flat line cannot be autoscaled
     axis: Axis = getattr(ax, f"{which}axis")
     axis.set_minor_locator(NullLocator())
     labels = [f"10{str(power).translate(_RAISED)}" for power in ticks]

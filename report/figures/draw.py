@@ -1,5 +1,6 @@
 """Draws one figure as SVG, with its text as outlines so that it needs no font to be read."""
 
+import atexit
 import hashlib
 import io
 import json
@@ -53,7 +54,9 @@ def draw(request: dict[str, Any]) -> dict[str, Any]:
 
 @cache
 def _font_folder() -> tempfile.TemporaryDirectory[str]:
-    return tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+    folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
+    atexit.register(folder.cleanup)
+    return folder
 
 
 @cache

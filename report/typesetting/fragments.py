@@ -17,6 +17,7 @@ Medium = Literal["screen", "print"]
 OPEN, CLOSE = "\ue000", "\ue001"
 TOKEN = re.compile(f"{OPEN}(\\d+){CLOSE}")
 _TOKEN_AND_PARTICLE = re.compile(f"{TOKEN.pattern}(?:((?:</\\w+>|[’”'」])*)({PARTICLE}))?")
+_WORD = re.compile(f"\\(?{TOKEN.pattern}[가-힣.,)]+")
 # The page's title, and tags with a token in an attribute.
 _PLAIN_TEXT_ONLY = re.compile(f"<title>[^<]*|<\\w[^<>{OPEN}]*{OPEN}[^<>]*>")
 
@@ -68,9 +69,15 @@ class Fragments:
         def plain(place: re.Match[str]) -> str:
             return self._expand(place[0], lambda fragment: escape(fragment.text))
 
-        return (
-            self._expand(_PLAIN_TEXT_ONLY.sub(plain, source), piece) if OPEN in source else source
-        )
+        def unbroken(word: re.Match[str]) -> str:
+            """A browser would otherwise break the line between a formula and its particle."""
+            is_formula = self[word[1]].screen.startswith("<svg")
+            return f'<span class="word">{word[0]}</span>' if is_formula else word[0]
+
+        if OPEN not in source:
+            return source
+        source = _PLAIN_TEXT_ONLY.sub(plain, source)
+        return self._expand(_WORD.sub(unbroken, source) if medium == "screen" else source, piece)
 
     def _expand(self, source: str, piece: Callable[[Fragment], str]) -> str:
         def replace(match: re.Match[str]) -> str:

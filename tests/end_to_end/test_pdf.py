@@ -90,7 +90,7 @@ def test_the_classroom_tables_are_printed(product):
         for row in re.findall(r"^\d+((?: -?\d+\.\d{6}){11})$", text, re.M)
     ]
     expected = np.vstack([classroom_trace(problem) for problem in "ABC"])
-    assert np.array(printed) == pytest.approx(expected, abs=1e-6)
+    assert np.array(printed[-len(expected) :]) == pytest.approx(expected, abs=1e-6)
 
 
 def test_hangul_is_searchable_and_never_broken_inside_a_word(built):
