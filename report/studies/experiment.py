@@ -96,7 +96,7 @@ class Experiment:
         return Objective(self.loss, (Ridge if problem == "B" else Lasso)(self.strengths))
 
     def used_columns(self, problem: str) -> np.ndarray:
-        """A does without redundant columns: it would fit their rounding errors with huge weights."""
+        """A drops redundant columns, or it would fit their rounding errors with huge weights."""
         if problem == "A" and self.dependence:
             return independent_columns(self.standard_X, self.dependence.rank)
         return np.ones(len(self.terms), bool)

@@ -51,7 +51,7 @@ def assert_nothing_is_overprinted(product):
 def test_pages_are_full_and_inside_the_margins(product):
     pages = list(inked_rows(product))
     assert 20 <= len(pages) <= 28
-    assert min(down[down < 277].max() for down in pages[:-1]) > 190
+    assert min(down[down < 277].max() for down in pages) > 190
     assert_nothing_is_overprinted(product)
 
 
