@@ -1,16 +1,13 @@
 """A lab and its results, as the files of a report."""
 
-import json
-import math
 from base64 import b64encode
 from functools import partial
-from typing import Any
 
 from report.cache import Cache
 from report.figures import WIDTH_MM
 from report.lab import Lab
 from report.product import Product
-from report.settings import FORMAT
+from report.results import results_json
 from report.terminal import progress
 from report.typesetting.document import Document
 from report.typesetting.embedding import GLYPHS, embed_fonts, embed_images
@@ -20,17 +17,6 @@ from report.workshop import Supplier
 
 _FIGURE = "art:figure-"
 _PIXELS_A_MM = 96 / 25.4
-# What results.json keeps of a problem. The rest serves the templates.
-_PROBLEM_KEYS = (
-    "status",
-    "columns",
-    "objective",
-    "coef",
-    "coef_raw",
-    "method",
-    "proximal",
-    "sklearn",
-)
 
 
 def render(lab: Lab, formats: tuple[str, ...], supplier: Supplier, store: Cache) -> Product:
@@ -90,21 +76,3 @@ def render_pdf(document: Document) -> bytes:
         drawing = partial(lambda wait: wait()["drawing"], pending)
         art[_FIGURE + label] = Art(WIDTH_MM * _PIXELS_A_MM, height * _PIXELS_A_MM, drawing)
     return write_pdf(html, art, fonts)
-
-
-def results_json(core: dict[str, Any]) -> bytes:
-    problems = {
-        key: {name: problem[name] for name in _PROBLEM_KEYS if name in problem}
-        for key, problem in core["problems"].items()
-    }
-    results = {"format": FORMAT} | core | {"problems": problems}
-    return json.dumps(_finite(results), ensure_ascii=False, indent=1).encode() + b"\n"
-
-
-def _finite(value: Any) -> Any:
-    """JSON has no NaN or infinity, so they become null."""
-    if isinstance(value, dict):
-        return {key: _finite(inner) for key, inner in value.items()}
-    if isinstance(value, list):
-        return [_finite(inner) for inner in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value

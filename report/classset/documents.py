@@ -13,7 +13,8 @@ from report.classset.sheets import KeySheet, Memory, Studio
 from report.classset.variants import Course, data_csv, draw_variant, with_solver
 from report.classset.worksheet import Worksheet, given_facts
 from report.errors import InputError
-from report.render import render_pdf, results_json
+from report.render import render_pdf
+from report.results import results_json
 from report.studies.session import study
 from report.typesetting.fonts import family_of
 from report.typesetting.pdf import missing_library
