@@ -22,6 +22,7 @@ _ID_NAME = re.compile(
     r"|\b(patient|student|subject|customer|account|employee|member|serial|roll|record|case|card"
     r"|ticket|order|id) (no|nr|num|number|code)$|\b(zip|postal) code$"
     r"|(학번|사번|군번|아이디|식별자|[가-힣] ?번호|[가-힣]id)$"
+    r"|(학생|환자|고객|회원|직원|사원|[가-힣]자) ?코드$"
 )
 _INDEX_NAME = re.compile(
     r"^(\d*|unnamed \d+|index|idx|index level \d+|row|row ?(names?|no|num|number)|obs|observation"

@@ -22,7 +22,9 @@ from report.settings import DataSettings
 
 
 def load_dataset(path: Path, settings: DataSettings) -> Dataset:
-    table = read_table(path, sheet=settings.sheet, encoding=settings.encoding)
+    table = read_table(
+        path, sheet=settings.sheet, encoding=settings.encoding, target=settings.target or ""
+    )
     file, order = table.file, table.names
     if not len(table):
         raise InputError(f"{file} has column names but no rows of data.")

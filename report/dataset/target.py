@@ -67,7 +67,10 @@ def _not_two_classes(table: Table, name: str, labels: Categories, missing: Missi
     )
     message = f"{table.file}: the target, column {quote(name)}, needs exactly two values but has "
     if len(counts) < 2:
-        message += f"only {found}. Add rows of the other class." if found else "none."
+        blanks = (
+            " Empty cells count as missing, not as a class." if (labels.codes < 0).any() else ""
+        )
+        message += f"only {found}.{blanks} Add rows of the other class." if found else "none."
     elif len(counts) > 6:
         message += f"many: {found}, …."
     else:

@@ -11,8 +11,14 @@ _ZIP, _XLS, _PARQUET = b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"PAR1\x15"
 _OTHER_FORMATS = (b"%PDF", b"\x1f\x8b", b"<?xml", b"<html", b"<!DOCTYPE", b"<table", b'{"', b"[{")
 
 
-def read_table(path: Path, *, sheet: str | None = None, encoding: str | None = None) -> Table:
-    """Read a table, whose format is told from its content. It may have no rows."""
+def read_table(
+    path: Path, *, sheet: str | None = None, encoding: str | None = None, target: str | None = None
+) -> Table:
+    """Read a table, whose format is told from its content. It may have no rows.
+
+    Of a workbook it reads the first sheet, or the first that has the column `target`. An empty
+    `target` stands for an unknown column: a larger sheet further on is then an error.
+    """
     try:
         if not path.is_file():
             problem = "is not a file" if path.exists() else "does not exist"
@@ -23,7 +29,7 @@ def read_table(path: Path, *, sheet: str | None = None, encoding: str | None = N
         if magic.startswith((_ZIP, _XLS)):
             from report.reading.workbook import read_workbook
 
-            return read_workbook(path, sheet, zipped=magic.startswith(_ZIP))
+            return read_workbook(path, sheet, target, zipped=magic.startswith(_ZIP))
         if magic.startswith(_OTHER_FORMATS):
             raise InputError(f"{path.name} is not CSV, Excel or Parquet. Save it as one of them.")
         if sheet is not None:

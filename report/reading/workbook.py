@@ -14,9 +14,9 @@ from report.reading.table import Table
 from report.reading.text import fold, quote
 
 
-def read_workbook(path: Path, sheet_name: str | None, *, zipped: bool) -> Table:
+def read_workbook(path: Path, sheet_name: str | None, target: str | None, *, zipped: bool) -> Table:
     try:
-        sheet = _load_sheet(path, sheet_name, zipped)
+        sheet = _load_sheet(path, sheet_name, target, zipped)
         padding: dict[int, list[tuple[int, int]]] = defaultdict(list)
         for row, column, digits in xlsx.padded_cells(path, sheet.name) if zipped else ():
             padding[row].append((column, digits))
@@ -36,7 +36,7 @@ def read_workbook(path: Path, sheet_name: str | None, *, zipped: bool) -> Table:
     return Table(path.name, columns, lines, line_word="row", stored_numbers=stored)
 
 
-def _load_sheet(path: Path, wanted: str | None, zipped: bool) -> CalamineSheet:
+def _load_sheet(path: Path, wanted: str | None, target: str | None, zipped: bool) -> CalamineSheet:
     if zipped:
         xlsx.check_unpacked_size(path)
     # From the open file, so that the content decides the format, not the extension.
@@ -50,15 +50,32 @@ def _load_sheet(path: Path, wanted: str | None, zipped: bool) -> CalamineSheet:
         elif not (names := [item.name for item in sheets if fold(item.name) == fold(wanted)]):
             hint = suggest(wanted, (item.name for item in sheets))
             raise InputError(f"{path.name} has no sheet {quote(wanted)}. {hint}")
-        passed_over = []
+        passed_over, tables = [], []
         for name in names:
             if zipped:
                 xlsx.check_extent(path, name)
             sheet = book.get_sheet_by_name(name, load_merged_cells=True)
-            if sheet.height > 1 and sheet.width > 1:
+            if sheet.height < 2 or sheet.width < 2:
+                passed_over.append(sheet)  # Empty, a cover note, or a single column.
+            elif target is None or _has_column(path, sheet, target):
                 return sheet
-            passed_over.append(sheet)  # Empty, a cover note, or a single column.
-        return max(passed_over, key=lambda sheet: sheet.height)
+            else:
+                tables.append(sheet)
+        largest = max(tables or passed_over, key=lambda sheet: sheet.height)
+        if tables and not target and largest is not tables[0]:
+            raise InputError(
+                f"{path.name} has tables on the sheets {quote(tables[0].name)} and "
+                f"{quote(largest.name)}. Name the target with --target, or `sheet` in lab.toml."
+            )
+        return largest
+
+
+def _has_column(path: Path, sheet: CalamineSheet, name: str) -> bool:
+    try:
+        _, cells = find_header(path.name, "row", take_head(_records(sheet, {}, {})))
+    except InputError:
+        return False
+    return bool(name) and fold(name) in map(fold, cells)
 
 
 def _records(
