@@ -24,6 +24,7 @@ class Entry:
     notes: tuple[str, ...] = ()  # for the instructor alone
     copies: int = 0
     unreadable_cells: tuple[str, ...] = ()
+    of_a_classmate: bool = False
 
     @property
     def out_of(self) -> float:
@@ -57,11 +58,13 @@ class Gradebook:
         marked = [(self._marked(key, one), one.source) for one in submissions if not one.error]
         if not marked:
             return Entry(key.id, "unreadable" if unread else "missing", key, notes=unread)
-        # The lowest, or handing in several guesses would pay.
-        entry = min((entry for entry, _ in marked), key=lambda entry: entry.score)
+        # The lowest, or handing in several guesses would pay. But a classmate who typed the wrong
+        # id must not cost this student anything.
+        own = [entry for entry, _ in marked if not entry.of_a_classmate]
+        entry = min(own or [entry for entry, _ in marked], key=lambda entry: entry.score)
         if len(marked) > 1:
             scores = "; ".join(f"{other.score:g} ({source})" for other, source in marked)
-            notes = (f"The lowest counts: {scores}.", *entry.notes)
+            notes = (f"The lowest that is not a classmate's counts: {scores}.", *entry.notes)
             entry = replace(entry, status="repeated", notes=notes)
         return replace(entry, notes=entry.notes + unread, copies=len(marked))
 
@@ -74,10 +77,19 @@ class Gradebook:
                 marks[problem] = Mark(0, "wrong")
             else:
                 marks[problem] = mark(scheme, answer, partial(self._diagnose, key, problem, answer))
+        borrowed = bool(notes) and not any(given.credit for given in marks.values())
         if cells := tuple(submission.unreadable_cells(key)):
             notes.append(f"{submission.source}: no number in {quote_some(cells)}.")
         status = "unreadable" if cells else "graded"
-        return Entry(key.id, status, key, marks, tuple(notes), unreadable_cells=cells)
+        return Entry(
+            key.id,
+            status,
+            key,
+            marks,
+            tuple(notes),
+            unreadable_cells=cells,
+            of_a_classmate=borrowed,
+        )
 
     def _diagnose(self, key: Key, problem: str, answer: Answer) -> str | None:
         return diagnose(load_variant(self._folder, key), problem, key.schemes[problem], answer)

@@ -112,3 +112,8 @@ def test_bad_input_is_refused(keys, table, tmp_path, monkeypatch, capsys):
 
     table({"id": "mine"}, name="grades/grades.csv")
     assert "did not write it" in complaint()
+
+
+def test_a_classmate_who_types_the_wrong_id_costs_its_owner_nothing(grade, table, right):
+    rows = grade(table(right["007"], right["ab1"] | {"id": "007"}))
+    assert outline(rows) == [("007", "repeated", 100), ("ab1", "missing", 0)]
