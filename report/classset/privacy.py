@@ -24,6 +24,15 @@ def check_private(out: Path, lab_folder: Path) -> None:
         )
 
 
+def check_publishable(out: Path) -> None:
+    """The other way round: a report must not be put where keys or grades already are."""
+    for name in "keys/*/key.pdf", "*/key.pdf", "grades.csv":
+        if found := next(out.glob(name), None):
+            raise InputError(
+                f"{out} gets published, and it holds {found.name}. Choose another --out."
+            )
+
+
 def keep_out_of_git(out: Path) -> None:
     out.mkdir(parents=True, exist_ok=True)
     ignore = out / ".gitignore"

@@ -6,6 +6,7 @@ from contextlib import closing
 
 from report.build import build
 from report.cache import Cache, cache_folder
+from report.classset.privacy import check_publishable
 from report.commands import lab_from
 from report.errors import InputError
 from report.terminal import describe
@@ -16,6 +17,7 @@ def run(options: Namespace) -> int:
     lab, out = lab_from(options), options.out
     if out.exists() and not out.is_dir():
         raise InputError(f"{out} is a file. --out needs a folder.")
+    check_publishable(out)
     private = not cache_folder().resolve().is_relative_to(out.resolve())
     store = Cache(cache_folder() if private and not options.no_cache else None)
     # Layout makes millions of objects that all live to the end, so collecting is wasted time.

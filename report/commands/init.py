@@ -47,8 +47,10 @@ def run(options: Namespace) -> int:
         file.write_text(text, encoding="utf-8")
         print(f"Wrote {file}")
     with (folder / ".gitignore").open("ab") as ignored:
-        ignored.write(b"\n" * (ignored.tell() > 0) + (_STARTERS / "gitignore").read_bytes())
-    print(f"Listed keys, rosters and grades in {folder / '.gitignore'}")
+        own_table = re.sub(r"([\\\[*? ])", r"\\\1", name.as_posix())
+        rules = f"{read_text(_STARTERS / 'gitignore')}!/{own_table}\n"
+        ignored.write(b"\n" * (ignored.tell() > 0) + rules.encode())
+    print(f"Listed keys, grades and all other tables, such as rosters, in {folder / '.gitignore'}")
     if not copy.exists():
         shutil.copyfile(table, copy)
         print(f"Copied the table to {copy}. If its rows are private, keep the repository private.")

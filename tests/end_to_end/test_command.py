@@ -168,5 +168,13 @@ def test_init_overwrites_nothing(tmp_path):
     assert contents(tmp_path / "lab") == made
 
     run("git", "init", cwd=tmp_path / "lab")
-    private = ["roster.xlsx", "수강생 명단.csv", "class/keys/answers.csv", "grades/grades.csv"]
-    assert len(run("git", "check-ignore", *private, cwd=tmp_path / "lab").stdout.splitlines()) == 4
+    private = ["roster.xlsx", "학생.csv", "class/keys/1/key.pdf", "grades/feedback/1.txt"]
+    ignored = run("git", "check-ignore", *private, "same-markup-headers.csv", cwd=tmp_path / "lab")
+    assert len(ignored.stdout.splitlines()) == 4
+    assert "markup" not in ignored.stdout
+
+
+def test_a_report_is_not_put_among_the_keys(tmp_path):
+    write(tmp_path, {"class/keys/1/key.pdf": "key"})
+    assert logitlab("build", "--out", "class", cwd=tmp_path).returncode == 2
+    assert list(contents(tmp_path)) == ["class/keys/1/key.pdf"]
