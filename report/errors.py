@@ -7,6 +7,9 @@ from difflib import get_close_matches
 class InputError(Exception):
     """Bad input. The command line prints the message alone and exits with status 2."""
 
+    # The files that were looked for, since a change to one of them may mend it.
+    inputs: tuple[str, ...] = ()
+
 
 def suggest(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known word, or lists some when none is near."""

@@ -1,5 +1,6 @@
 """Finds the lab that a command means, and reads and validates its lab.toml."""
 
+import glob
 import re
 import tomllib
 from dataclasses import dataclass
@@ -153,6 +154,9 @@ def _check_chapters(lab: Lab) -> None:
         known += [file.stem for file in own if file.stem not in (*known, "summary", "phrases")]
     for chapter in report.chapters:
         if chapter not in known:
+            if lab.templates and any(lab.templates.glob(f"*/{glob.escape(chapter)}.md")):
+                file = lab.templates / report.language / f"{chapter}.md"
+                raise InputError(f"The chapter '{chapter}' needs the file {file}.")
             raise InputError(f"Unknown chapter '{chapter}'. {suggest(chapter, known)}")
         if report.chapters.count(chapter) > 1:
             raise InputError(f"The chapter '{chapter}' is listed twice.")

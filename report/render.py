@@ -4,6 +4,7 @@ from base64 import b64encode
 from functools import partial
 
 from report.cache import Cache
+from report.errors import InputError
 from report.figures import WIDTH_MM
 from report.lab import Lab
 from report.product import Product
@@ -21,7 +22,16 @@ _PIXELS_A_MM = 96 / 25.4
 
 def render(lab: Lab, formats: tuple[str, ...], supplier: Supplier, store: Cache) -> Product:
     # Until `compose`, nothing waits for the worker.
-    document, pdf_error = Document(lab, supplier, store), None
+    document = Document(lab, supplier, store)
+    try:
+        return _product(document, formats)
+    except InputError as error:
+        error.inputs = tuple(document.sources.inputs)
+        raise
+
+
+def _product(document: Document, formats: tuple[str, ...]) -> Product:
+    pdf_error = None
     if "pdf" in formats:
         from report.typesetting.pdf import missing_library
 

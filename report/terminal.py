@@ -15,13 +15,15 @@ def describe(results: Facts) -> list[str]:
     data, checks = results["data"], results["checks"]
     lines = [
         f"Data: {data['file']}, {data['rows']:,} rows, {len(data['terms'])} terms. "
-        f"Positive class: {data['target']} = {data['positive']} ({data['positives']:,} rows)."
+        f"Positive class: {data['target']} = {data['positive']} ({data['positives']:,} of them)."
     ]
     if data["incomplete_rows"]:
-        lines.append(f"Left out: {data['incomplete_rows']:,} incomplete rows.")
+        lines.append(f"Incomplete rows left out: {data['incomplete_rows']:,}.")
     if data["left_out"]:
         columns = ", ".join(f"{column['name']} ({column['reason']})" for column in data["left_out"])
         lines.append(f"Left out: {columns}.")
+    if min(data["positives"], data["negatives"]) == 1:
+        lines.append("One class is a single row, and any fit gives that row away. Do not publish.")
     lines += [f"{key}: {_outcome(problem)}" for key, problem in results["problems"].items()]
     failed = [check for check in checks if not check["passed"]]
     lines += [

@@ -50,6 +50,7 @@ def _rebuild_forever(options: Namespace, preview: Preview, worker: Worker) -> No
             product = build(lab, ("html",), store, worker)
         except (InputError, OSError) as error:
             _report(preview, f"error: {error}")
+            stamps = _stamps(map(Path, getattr(error, "inputs", ()))) | stamps
         except Exception:
             _report(preview, traceback.format_exc())
         else:

@@ -12,7 +12,7 @@ from matplotlib.ticker import MaxNLocator, NullLocator
 from numpy.typing import ArrayLike
 
 from report.figures import WIDTH_MM
-from report.figures.names import wrapped
+from report.figures.names import labels as name_labels
 
 INK, GREY, PALE = "#1d2733", "#7a8591", "#c9d0d8"
 _PALETTE = sns.color_palette("colorblind").as_hex()
@@ -117,7 +117,7 @@ def name_lines(ax: Axes, x: ArrayLike, series: ArrayLike, names: Sequence[str]) 
     ax.axhline(0, color=PALE, linewidth=0.6, zorder=0)
     low, high = ax.get_ylim()
     ends = (columns[:, -1] - low) / (high - low)
-    labels = [wrapped(name) for name in names]
+    labels = name_labels(names)
     points = ax.get_window_extent().height * 72 / ax.figure.dpi
     heights = np.array([(label.count("\n") + 1) * 8 + 1 for label in labels]) / points
     span = ax.get_window_extent().width * 72 / ax.figure.dpi

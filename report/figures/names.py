@@ -1,6 +1,7 @@
 """How much room the names of terms take beside a figure. Light, since layout needs it too."""
 
 from collections.abc import Sequence
+from os.path import commonprefix
 from unicodedata import east_asian_width
 
 _NAME_CELLS = 26  # a Latin letter takes about one cell, a Hangul syllable two
@@ -10,13 +11,25 @@ _MM_A_CELL, _MM_A_LINE = 1.42, 3.2
 def name_width(names: Sequence[str]) -> float:
     """The millimetres that `name_lines` needs beside its axes."""
     return 5 + _MM_A_CELL * max(
-        _cells(part) for name in names for part in wrapped(name).split("\n")
+        _cells(part) for label in labels(names) for part in label.split("\n")
     )
 
 
 def name_height(names: Sequence[str]) -> float:
     """The least height, in millimetres, of a figure that has these names beside it."""
-    return round(14 + _MM_A_LINE * sum(wrapped(name).count("\n") + 1 for name in names))
+    return round(14 + _MM_A_LINE * sum(label.count("\n") + 1 for label in labels(names)))
+
+
+def labels(names: Sequence[str]) -> list[str]:
+    """Wrapped names. Those that would then read the same keep the part in which they differ."""
+    short = [wrapped(name) for name in names]
+    for label in {label for label in short if short.count(label) > 1}:
+        alike = [j for j, other in enumerate(short) if other == label]
+        shared = commonprefix([names[j] for j in alike])  # noqa: RUF071 (not paths)
+        start = len(shared.rpartition(" ")[0] or shared)
+        for j in alike:
+            short[j] = wrapped(_fitting(f"…{names[j][start:].lstrip()}", 2 * _NAME_CELLS - 4) + "…")
+    return short
 
 
 def wrapped(name: str, width: int = _NAME_CELLS) -> str:

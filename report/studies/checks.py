@@ -92,7 +92,7 @@ def check_certificates(experiment: Experiment) -> Iterator[Facts]:
     if dependence := experiment.dependence:
         # A constant is absorbed by the intercept, and an inexact mean leaves one.
         moved = np.std(X @ dependence.direction) / np.linalg.norm(dependence.direction)
-        yield check("A", "dependence", moved, NOISE)
+        yield check("A", "dependence", float(moved), NOISE)
 
 
 def _separating_direction(experiment: Experiment) -> Array:

@@ -16,10 +16,12 @@ from report.typesetting.environment import make_environment, template_errors
 from report.typesetting.formulas import Formulas
 from report.typesetting.fragments import TOKEN, Fragments, Medium
 from report.typesetting.labels import Labels
-from report.typesetting.markdown import to_html
+from report.typesetting.markdown import ExtraCellsError, to_html
 from report.typesetting.sources import Sources
 from report.typesetting.variables import Studies, report_variables
 from report.workshop import Supplier
+
+_ANCHOR = re.compile(r'<a id="([^"]*)"></a>')
 
 
 @dataclass
@@ -84,7 +86,11 @@ class Document:
         return self.environment.get_template(f"{self.language}/{name}.md").render()
 
     def _markdown(self, name: str) -> str:
-        html = to_html(self.render_template(name))
+        try:
+            html = to_html(self.render_template(name))
+        except ExtraCellsError as error:
+            place = len(error.start) > 4 and self.sources.locate(error.start)
+            raise InputError(f"{place or f'{self.language}/{name}.md'}: {error}") from None
         return re.sub(
             f"<p>({TOKEN.pattern})</p>",
             lambda match: match[1] if self.fragments.is_block(match[2]) else match[0],
@@ -103,14 +109,21 @@ class Document:
                 count = len(chapter.sections) + 1
                 section = Section(f"{name}.{count}", f"{chapter.number}.{count}")
                 chapter.sections.append(section)
-            section.title = Markup(title)
+            for label in _ANCHOR.findall(title):
+                kind = "chapter" if section is chapter else "section"
+                self._labels.define(label, kind, section.number)
+            section.title = Markup(_ANCHOR.sub("", title))
             tag, plain = "h2" if section is chapter else "h3", re.sub("<[^>]*>", "", title)
             return (
                 f'<{tag} id="{section.id}" data-label="{section.number} {plain}">'
                 f'<span class="numeral">{section.number}</span> {title}</{tag}>'
             )
 
-        chapter.html = Markup(re.sub(r"<h([1-5])>(.*?)</h\1>", numbered, self._markdown(name)))
+        html = self._markdown(name)
+        try:
+            chapter.html = Markup(re.sub(r"<h([1-5])>(.*?)</h\1>", numbered, html))
+        except ValueError as error:
+            raise InputError(f"{self.language}/{name}.md: {error}") from None
         if not chapter.title:
             raise InputError(
                 f"{self.language}/{name}.md, line 1: a chapter needs a '# Title' line."

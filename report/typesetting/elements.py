@@ -12,11 +12,11 @@ from markupsafe import Markup
 from report.errors import suggest
 from report.figures import FIGURES
 from report.typesetting.environment import current_place
+from report.typesetting.equations import REFERENCE, parse_equation
 from report.typesetting.fonts import missing_letters, no_glyph
 from report.typesetting.formulas import Formulas
-from report.typesetting.fragments import CLOSE, TOKEN, Fragment, Fragments
+from report.typesetting.fragments import CLOSE, TOKEN, Fragment, Fragments, text_fragment
 from report.typesetting.labels import Labels
-from report.typesetting.latex import parse_equation
 from report.typesetting.listings import highlight, source_of
 from report.typesetting.markdown import to_html
 from report.worker import Pending
@@ -64,7 +64,8 @@ class Elements:
         source = str(caller()) if caller else tex
         last = TOKEN.findall(source)[-1] if source.rstrip().endswith(CLOSE) else None
         try:
-            equation = parse_equation(TOKEN.sub(self._as_tex, source), display)
+            source = REFERENCE.sub(self._as_number, TOKEN.sub(self._as_tex, source))
+            equation = parse_equation(source, display)
             spoken = self._fragments[last].spoken if last else ""
             fragment = self._formulas.fragment(equation.tex, display, spoken)
         except ValueError as error:
@@ -73,17 +74,14 @@ class Elements:
             return Markup()
         if not display:
             return self._fragments.add(fragment)
-        number = equation.tag or (self._labels.next_number("equation") if equation.labels else "")
-        html = self._fragments.add(fragment)
-        for label in equation.labels:
-            self._labels.define(label, "equation", number)
-        anchors = "".join(f'<span id="{escape(label)}"></span>' for label in equation.labels[1:])
-        own = f' id="{escape(equation.labels[0])}"' if equation.labels else ""
+        number = equation.tag or (self._labels.next_number("equation") if equation.numbered else "")
+        html, opening = self._fragments.add(fragment), '<span class="equation">'
+        if equation.label:
+            self._labels.define(equation.label, "equation", number)
+            opening = f'<span class="equation" id="{escape(equation.label)}">'
         tag = f'<span class="tag">({escape(number)})</span>' if number else ""
-        screen = (
-            f'<span class="equation"{own}>{anchors}<span class="scroll">{html}</span>{tag}</span>'
-        )
-        printed = f'<span class="equation"{own}>{anchors}{html}{tag}</span>'
+        screen = f'{opening}<span class="scroll">{html}</span>{tag}</span>'
+        printed = f"{opening}{html}{tag}</span>"
         return self._fragments.add(replace(fragment, screen=screen, print=printed, spoken=""))
 
     def table(self, label: str, caption: str, style: str = "", *, caller: Body) -> Markup:
@@ -136,7 +134,7 @@ class Elements:
             "axis": words[axis], "costName": words[f"{axis}_cost"], "hint": words["hint"],
             "positions": positions, "terms": terms, "coef": coef, "cost": cost,
         }  # fmt: skip
-        # Six digits are more than the reader is shown.
+        # Seven digits are as many as the reader is shown.
         rounded = json.loads(
             json.dumps(content), parse_float=lambda text: float(f"{float(text):.7g}")
         )
@@ -148,6 +146,11 @@ class Elements:
         if (tex := self._fragments[token[1]].tex) is None:
             raise ValueError("only numbers and text can be inserted into a formula")
         return tex
+
+    def _as_number(self, reference: re.Match[str]) -> str:
+        if (number := self._labels.number(reference[2])) is None:
+            raise ValueError(f"nothing before this formula is labelled '{reference[2]}'")
+        return text_fragment(f"({number})" if reference[1] else number).tex or ""
 
     def _caption(self, label: str, kind: str, caption: str) -> str:
         if not re.fullmatch(r"[\w-]+", label):  # it also names a file

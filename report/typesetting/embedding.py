@@ -19,8 +19,9 @@ _ATTRIBUTE = re.compile(
     r"""(\s(?:src|href|srcset|data|poster)\s*=\s*)("[^"]*"|'[^']*'|[^\s>]+)""", re.I
 )
 _CSS_ADDRESS = re.compile(r"""(url\(\s*|@import\s+(?=["']))("[^"]*"|'[^']*'|[^\s)]+)""", re.I)
+# Sliders and running heads show text from attributes.
 _NOT_TEXT = re.compile(
-    r"<script.*?</script>|<svg.*?</svg>|<(?!div class=\"explorer)[^>]*>", re.DOTALL
+    r"<script.*?</script>|<svg.*?</svg>|<(?!div class=\"explorer|h[23] )[^>]*>", re.DOTALL
 )
 
 
@@ -36,7 +37,7 @@ def embed_images(html: str, sources: Sources, language: str, art: Callable[[str]
             address = art(written) if written.startswith("art:") else sources.image(name, language)
         except ValueError as error:
             raise InputError(
-                f"{sources.locate(name) or sources.locate(written) or 'lab.toml'}: {error}"
+                f"{sources.locate(name, written, name.replace(' ', '%20')) or 'lab.toml'}: {error}"
             ) from None
         return match[1] + (address if match.re is _CSS_ADDRESS else f'"{address}"')
 

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from html import escape
+from unicodedata import normalize
 
 from report.cache import Cache, digest
 from report.fingerprint import program_digest
+from report.typesetting.equations import parse_equation
+from report.typesetting.fonts import family_of
 from report.typesetting.fragments import Fragment
-from report.typesetting.latex import parse_equation
 from report.typesetting.mathjax import DEFINITION, Formula, typeset
 
 # Computer Modern looks small beside Noto Sans of the same size.
@@ -49,7 +51,7 @@ class Formulas:
         return Fragment(
             f"{opening}{formula['body']}</svg>",
             f'<img {common} src="{address}" alt="{label}">',
-            text=source,
+            text=_letters(formula),
             spoken=spoken,
         )
 
@@ -68,6 +70,15 @@ class Formulas:
                 self._store.put(key, formula := typeset(tex, display))
             self._known[tex, display] = formula
         return self._known[tex, display]
+
+
+def _letters(formula: Formula) -> str:
+    """The characters in order, for bookmarks and running heads: ℓ1 for $\\ell_1$."""
+    drawn = [
+        chr(int(code, 16)) for code in re.findall(r'href="#g[^"]*-([0-9A-F]+)"', formula["body"])
+    ]
+    plain = [normalize("NFKC", letter) if letter > "\uffff" else letter for letter in drawn]
+    return "".join(letter for letter in plain if letter.isprintable() and family_of(letter))
 
 
 def standalone(formula: Formula) -> str:

@@ -13,6 +13,7 @@ class Labels:
     def __init__(self, words: dict[str, Any], chapters: tuple[str, ...]) -> None:
         self._words, self._chapters = words, chapters
         self._names: dict[str, str] = {}
+        self._numbers: dict[str, str] = {}
         self._counts: Counter[str] = Counter()
         self._chapter = 0
 
@@ -31,7 +32,11 @@ class Labels:
         if label in self._names:
             raise ValueError(f"the label '{label}' is used twice")
         self._names[label] = self._words["reference"][kind].replace("{}", number)
+        self._numbers[label] = number
         return self._names[label]
+
+    def number(self, label: str) -> str | None:
+        return self._numbers.get(label)
 
     def reference(self, label: str, instead: str | None, place: str) -> Fragment:
         """A label starts with its chapter's id. If that chapter is left out, words replace it."""

@@ -1,29 +1,44 @@
 """Finds the LaTeX in a Markdown template before Jinja2 reads it.
 
 Each formula becomes a call of `formula`, which then knows its template and line. Inside one,
-Jinja2 needs a space (`{{ x }}`, `{% if %}`), so that `x^{{2}}`, `{#1}` and `{%` remain LaTeX.
+Jinja2 needs a space or a dotted name (`{{ x }}`, `{{setup.lam}}`, `{% if %}`), so that `x^{{2}}`,
+`{#1}` and `{%` remain LaTeX.
 """
 
 import re
 from typing import NamedTuple
 
-_JINJA = r"\{\{-?\s[^\n]*?\s-?\}\}|\{%-?\s[^\n]*?\s-?%\}"
-_ENVIRONMENTS = "equation|align|gather"
+_JINJA = r"\{\{-?\s[^\n]*?\s-?\}\}|\{%-?\s[^\n]*?\s-?%\}|\{\{[a-z]{2,}\.[A-Za-z][^{}\n]*\}\}"
+_ENVIRONMENTS = "equation|align|alignat|gather|multline"
+# In \text{if $x$} the dollars do not end the formula.
+_INLINE = r"(?:\\(?:text|mbox)\w*\{[^{}\n]*\}|\\.|[^$`\\\n]|\n(?!\s*\n))"
 _SPANS = re.compile(
     rf"""
-      (?P<skip> \{{%-?\s*raw\s*-?%\}}.*?endraw\s*-?%\}}
-        | \{{\#.*?\#\}} | \{{\{{.*?\}}\}} | \{{%.*?%\}}
-        | (?P<ticks>`+).+?(?P=ticks) | \\[$\\] )
-    | \\(?:eq)?ref\{{(?P<reference>[\w:.-]+)\}}
+      \{{\#(?P<anchor>[A-Za-z][\w:.-]*)\}}
+    | (?P<skip> \{{%-?\s*raw\s*-?%\}}.*?endraw\s*-?%\}}
+        | \{{\#.*?\#\}} | \{{\{{.*?\}}\}} | \{{%.*?%\}} | <!--.*?-->
+        | (?P<fence>`+|~~~+).+?(?P=fence) | \\[$\\] )
+    # A reference brings its own word.
+    | (?:(?<!\w)(?:식|표|그림|Equation|Table|Figure)[ ~]?)?\\(?:eq)?ref\{{(?P<reference>[\w:.-]+)\}}
+    | \\label\{{(?P<label>[\w:.-]+)\}}
     | \$\$(?P<display>.+?)\$\$
     | \\\[(?P<bracketed>.+?)\\\]
     | (?P<environment>\\begin\{{(?P<name>(?:{_ENVIRONMENTS})\*?)\}}.+?\\end\{{(?P=name)\}})
     | \\\((?P<parenthesised>.+?)\\\)
-    | \$(?!\s)(?P<inline>(?:\\.|[^$`\\\n]|\n(?!\s*\n))+?)(?<!\s)\$(?!\d)
+    # Between prices, as in "$5 or $10", there is no formula.
+    | \$(?P<inline> (?![\s\d]){_INLINE}+?(?<!\s)(?=\$) | \d{_INLINE}*?(?<!\s)(?=\$(?!\d))
+        | (?:(?=[^$\n]*[\\^_=])(?:\\.|[^$`\\\n])+|[ ]+[A-Za-z][ ]+)(?=\$(?!\d)) )\$
     | (?P<unclosed>\$\$)
+    | (?P<stray>\\[A-Za-z]+)
+    | (?P<footnote>\[\^\w+\])
     """,
     re.VERBOSE | re.DOTALL,
 )
+_REFUSALS = {
+    "unclosed": "this $$ is never closed",
+    "stray": "{} stands outside any formula. Put it between $ signs, or use Markdown for text",
+    "footnote": "{} is a footnote, and there are none. Put the remark in brackets",
+}
 
 
 class Prepared(NamedTuple):
@@ -39,16 +54,20 @@ def prepare(source: str) -> Prepared:
             return match[0]
         if match["reference"]:
             return f"{{{{ ref('{match['reference']}') }}}}"
-        if match["unclosed"]:
-            return "{{ fail('this $$ is never closed') }}"
+        if label := match["anchor"] or match["label"]:
+            return f'<a id="{label}"></a>'
+        if match.lastgroup in _REFUSALS:
+            return f"{{{{ fail({_literal(_REFUSALS[match.lastgroup].format(match[0]))}) }}}}"
         displayed = match["display"] or match["bracketed"] or match["environment"]
         tex = displayed or match["inline"] or match["parenthesised"]
+        line = source[source.rfind("\n", 0, match.start()) + 1 : match.start()]
+        if depth := line[: len(line) - len(line.lstrip("> "))].count(">"):  # in a block quote
+            tex = re.sub(rf"\n(?: *>){{1,{depth}}}", "\n", tex)
         parts = re.split(f"({_JINJA})", tex)
         if len(parts) == 1:
             constant.append((tex, bool(displayed)))
             # A literal compiles much faster than a call block.
-            literal = tex.replace("\\", "\\\\").replace("'", "\\'")
-            return f"{{{{ formula({bool(displayed)}, '{literal}') }}}}"
+            return f"{{{{ formula({bool(displayed)}, {_literal(tex)}) }}}}"
         parts[::2] = [re.sub(r"\{(?=[{#%]|\Z)", "{{ '{'|safe }}", part) for part in parts[::2]]
         # The + signs keep the spaces and line ends around the formula.
         return f"{{%+ call formula({bool(displayed)}) %}}{''.join(parts)}{{%+ endcall +%}}"
@@ -56,26 +75,6 @@ def prepare(source: str) -> Prepared:
     return Prepared(_SPANS.sub(replace, source), constant)
 
 
-class Equation(NamedTuple):
-    tex: str
-    labels: list[str]
-    tag: str | None
-
-
-def parse_equation(tex: str, display: bool) -> Equation:
-    """Takes out what MathJax would mishandle. Numbers are set in HTML, so \\label and \\tag go."""
-    if re.search(r"(?<!\\)%[^\n]*\Z|\d%", tex):
-        raise ValueError(r"% starts a comment and cuts the formula short; write \%")
-    labels = re.findall(r"\\label\{([^{}]*)\}", tex)
-    tags = re.findall(r"\\tag\*?\{([^{}]*)\}", tex)
-    if len(tags) > 1:
-        raise ValueError(r"a formula can have only one \tag")
-    tex = re.sub(r"\\(label|tag\*?)\{[^{}]*\}|\\(begin|end)\{equation\*?\}", "", tex)
-    tex = re.sub(r"(\\(?:begin|end)\{(?:align|gather))\*?\}", r"\1ed}", tex)
-    tex = re.sub(r"(?<!\\)%.*", "", tex).strip()
-    # Outside any environment, MathJax 3 ignores a line break.
-    if r"\\" in re.sub(r"\\begin\{.*\\end\{\w+\*?\}", "", tex, flags=re.DOTALL):
-        tex = rf"\begin{{gathered}}{tex}\end{{gathered}}"
-    if (labels or tags) and not display:
-        raise ValueError(r"\label and \tag need a displayed formula")
-    return Equation(tex, labels, tags[0] if tags else None)
+def _literal(text: str) -> str:
+    """A Jinja2 string with as many line ends as `text`, so that later lines keep their numbers."""
+    return "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'"

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from html import escape
 from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.common.html_blocks import block_names
 from markdown_it.token import Token
 
-from report.typesetting.fragments import CLOSE, OPEN
+from report.typesetting.fragments import CLOSE, OPEN, TOKEN
 from report.typesetting.listings import highlight
 
 # CommonMark leaves `**강조(x)**는` unemphasised, because punctuation precedes the stars and a
@@ -15,6 +17,21 @@ from report.typesetting.listings import highlight
 _STAND_IN = "\ue002"
 _CLOSING_STARS = re.compile(rf"(?<=[^\w\s*\\{CLOSE}])(?=\*+[가-힣])")
 _OPENING_STARS = re.compile(rf"(?<=[가-힣])(\*+)(?=[^\w\s*{OPEN}])")
+_INLINE_TAGS = (
+    "a abbr b br cite code del em i img ins kbd mark pre q s small span strong sub sup u var"
+)
+_REAL_TAG = re.compile(
+    rf"""</?(?:{"|".join([*block_names, *_INLINE_TAGS.split(), "script", "style"])})"""
+    r"""(?:\s+[\w-]+\s*=\s*(?:"[^"]*"|'[^']*'|\w+)|\s+(?:open|hidden))*\s*/?>""",
+    re.IGNORECASE,
+)
+
+
+class ExtraCellsError(ValueError):
+    def __init__(self, row: str) -> None:
+        self.start = row.partition(OPEN)[0]  # as the template spells it
+        shown = TOKEN.sub("…", row)[:60]
+        super().__init__(rf"the row '{shown}' has more cells than its header. In a cell, write \|")
 
 
 def _cell(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
@@ -28,12 +45,39 @@ def _highlighted(code: str, language: str, attributes: str) -> str:
     return "" if OPEN in code else highlight(code, language)
 
 
+def _html(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
+    """Comments are not published, and what only looks like a tag, as in x<y and z>0, is text."""
+    html = re.sub(r"<!--.*?-->", "", tokens[index].content, flags=re.DOTALL)
+    return re.sub(
+        r"<[^<>]*>", lambda tag: tag[0] if _REAL_TAG.fullmatch(tag[0]) else escape(tag[0]), html
+    )
+
+
+def _check_rows(tokens: Sequence[Token], lines: list[str]) -> None:
+    """Markdown drops the cells of a row that go past its header."""
+    columns = 0
+    for token in tokens:
+        if token.type == "tr_open" and token.map:
+            row = lines[token.map[0]].lstrip("> ").strip()
+            cells = len(re.split(r"(?<!\\)\|", row.removeprefix("|").removesuffix("|")))
+            if cells > (columns := columns or cells):
+                raise ExtraCellsError(row)
+        elif token.type == "table_close":
+            columns = 0
+
+
 _parser = MarkdownIt("commonmark", {"highlight": _highlighted, "xhtmlOut": False}).enable("table")
+# Indented text is no code: formulas in it have been found already.
+_parser.disable("code")
+_parser.add_render_rule("html_inline", _html)
+_parser.add_render_rule("html_block", _html)
 _parser.add_render_rule("td_open", _cell)
 _parser.add_render_rule("th_open", _cell)
 
 
 def to_html(source: str, inline: bool = False) -> str:
     source = _OPENING_STARS.sub(rf"\1{_STAND_IN}", _CLOSING_STARS.sub(_STAND_IN, source))
-    html: str = _parser.renderInline(source.strip()) if inline else _parser.render(source)
+    tokens = _parser.parseInline(source.strip()) if inline else _parser.parse(source)
+    _check_rows(tokens, source.split("\n"))
+    html: str = _parser.renderer.render(tokens, _parser.options, {})
     return html.replace(_STAND_IN, "")

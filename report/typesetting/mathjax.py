@@ -83,6 +83,8 @@ def typeset(tex: str, display: bool) -> Formula:
         return f'<g transform="{place[0] if place else ""} scale({scale:g})">{"".join(uses)}</g>'
 
     body = re.sub(r"<text([^>]*)>([^<]*)</text>", outlined, whole[3])
+    if other := re.search(r"<(?!/|(?:g|use|svg|rect|line|path|polygon)\b)(\w+)", body):
+        raise ValueError(f"this formula needs an SVG <{other[1]}>, which the PDF cannot show")
     # MathJax's style sheet gives the rules of an array their width.
     body = re.sub(r" data-(line|frame)=", r' stroke-width="70" fill="none" data-\1=', body)
     body = body.replace('class="mjx-dashed"', 'stroke-dasharray="140"')

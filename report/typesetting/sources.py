@@ -1,7 +1,7 @@
 """Finds templates and images, the instructor's first, and notes every file that it looked for."""
 
 import hashlib
-import mimetypes
+import io
 import re
 import tomllib
 from base64 import b64encode
@@ -15,9 +15,17 @@ from report.errors import InputError
 from report.lab import Lab, read_text
 from report.locations import TEMPLATES
 from report.typesetting.latex import prepare
+from report.typesetting.overrides import check_extension, merged_words
 
 BUNDLED = "bundled/"
-_EMBEDDED = {".png", ".jpg", ".jpeg", ".gif", ".webp", ".svg"}
+_EMBEDDED = {
+    ".png": "png",
+    ".jpg": "jpeg",
+    ".jpeg": "jpeg",
+    ".gif": "gif",
+    ".webp": "webp",
+    ".svg": "svg+xml",
+}
 
 
 class Sources(BaseLoader):
@@ -37,6 +45,7 @@ class Sources(BaseLoader):
         if name.endswith(".md"):
             source, formulas = prepare(source)
             self.constant_formulas += formulas
+        check_extension(environment, name, source, self.text)
         # The name stands for the file, so that messages show no path of this machine.
         return source, name, lambda: True
 
@@ -52,7 +61,8 @@ class Sources(BaseLoader):
         """The bundled labels, with those that the instructor's words.toml replaces."""
         name = f"{language}/words.toml"
         try:
-            return _merged(tomllib.loads(self.text(BUNDLED + name)), tomllib.loads(self.text(name)))
+            bundled, own = (tomllib.loads(self.text(file)) for file in (BUNDLED + name, name))
+            return merged_words(bundled, own, f"{name}: '")
         except tomllib.TOMLDecodeError as error:
             raise InputError(f"{name}: {error}") from None
 
@@ -68,14 +78,14 @@ class Sources(BaseLoader):
             raise ValueError(
                 f"there is no image '{name}' in the lab's folder or the template folder"
             )
-        return (
-            f"data:{mimetypes.guess_type(file)[0]};base64,{b64encode(file.read_bytes()).decode()}"
-        )
+        content, kind = file.read_bytes(), _EMBEDDED[file.suffix.lower()]
+        _check_image(name, content, kind)
+        return f"data:image/{kind};base64,{b64encode(content).decode()}"
 
-    def locate(self, text: str) -> str | None:
-        """The first template and line that hold `text`."""
+    def locate(self, *spellings: str) -> str | None:
+        """The first template and line that hold a text."""
         for name, source in self.texts.items():
-            if text in source:
+            for text in filter(source.__contains__, spellings):
                 return f"{name}, line {source[: source.index(text)].count(chr(10)) + 1}"
         return None
 
@@ -94,10 +104,14 @@ class Sources(BaseLoader):
         return None
 
 
-def _merged(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
-    return base | {
-        key: _merged(base[key], value)
-        if isinstance(value, dict) and isinstance(base.get(key), dict)
-        else value
-        for key, value in changes.items()
-    }
+def _check_image(name: str, content: bytes, kind: str) -> None:
+    from xml.etree import ElementTree
+
+    from PIL import Image
+
+    try:
+        ElementTree.fromstring(content) if kind == "svg+xml" else Image.open(
+            io.BytesIO(content)
+        ).load()
+    except (OSError, SyntaxError, Image.DecompressionBombError):
+        raise ValueError(f"'{name}' is damaged, too large, or no image") from None

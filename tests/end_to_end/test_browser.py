@@ -106,6 +106,8 @@ def test_serve_reloads_and_survives_errors(browser, tmp_path):
                 ({"templates/ko/own.md": "# 둘\n<i>{{ nope }}"}, "ko/own.md, line 2"),
                 ({"templates/ko/own.md": "# 셋\n행 {{ data.rows }}개"}, "행 60개"),
                 ({"t.csv": table + "50,3.3,4000,1\n"}, "행 61개"),
+                ({"templates/ko/own.md": "# 넷\n![가](img/a.svg) 찾았다"}, "no image"),
+                ({"img/a.svg": '<svg xmlns="http://www.w3.org/2000/svg"/>'}, "찾았다"),
                 ({"lab.toml": settings + "titel = 1"}, "Did you mean 'title'"),
                 ({"lab.toml": settings + 'title = "새 제목"'}, "새 제목"),
             ]:

@@ -10,6 +10,7 @@ import pdfplumber
 import pypdf
 import pypdfium2
 import pytest
+from PIL import Image
 
 from tests.running import page_text, synthetic
 from tests.truth import INPUTS, classroom_trace
@@ -145,3 +146,11 @@ def test_markup_in_names_stays_text(built):
         figure = product.files["figures/a-convergence.svg"].decode()
         assert f"<!-- {name.replace('<', '&lt;').replace('>', '&gt;')} -->" in figure
     assert ",'=1+1" in product.files["tables/trace-a.csv"].decode()
+
+
+def test_a_tall_image_fits_and_a_formula_reads_in_a_running_head(own_chapter):
+    Image.new("RGB", (600, 4000), "red").save(picture := io.BytesIO(), "png")
+    chapter = {"templates/ko/own.md": "# 벌점 $\\ell_1$\n![그림](a.png)\n\n![그림](a.png)"}
+    product = own_chapter("", ("pdf",), chapter | {"a.png": picture.getvalue()})
+    assert len(list(inked_rows(product))) == 3
+    assert "1 벌점 ℓ1" in lines(product)

@@ -37,7 +37,12 @@ def test_own_data_gives_a_report_about_it_alone(built, name):
     [
         ("separated.csv", "separated", ["x"], ["separation is complete", "does not exist"]),
         ("separated-on-a-tie.csv", "separated", ["x"], ["quasi-complete"]),
-        ("collinear.csv", "not_unique", ["age", "income", "total"], ["among age, income, total"]),
+        (
+            "collinear.csv",
+            "not_unique",
+            ["age", "income", "total"],
+            ["among age, income and total"],
+        ),
     ],
 )
 def test_hard_data_is_explained(built, name, status, columns, phrases):
@@ -93,7 +98,7 @@ def test_the_text_and_listing_follow_the_method(built, tmp_path, method):
 )
 def test_convergence_is_claimed_only_when_it_happened(built, tmp_path, settings, reason, converged):
     source = lab(tmp_path, f"[solver.B]\n{settings}")
-    for language, claim in ("ko", "수렴했다"), ("en", "converged in"):
+    for language, claim in ("ko", "만에 수렴했다"), ("en", "converged in"):
         product = built(source, chapters=("b",), language=language)
         assert product.verified
         assert product.results["problems"]["B"]["method"]["stop_reason"] == reason

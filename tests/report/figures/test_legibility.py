@@ -9,6 +9,7 @@ from matplotlib.text import Text
 
 from report.cache import Cache
 from report.figures.draw import draw
+from report.figures.names import labels
 from report.lab import open_lab
 from report.locations import BUNDLED_LAB
 from report.typesetting.document import Document
@@ -63,3 +64,14 @@ def test_all_figures(worker, tmp_path, monkeypatch, names, language):
         assert [text for text, _, inside in boxes if not inside] == [], request["kind"]
         clashes = [(a[0], b[0]) for a, b in combinations(boxes, 2) if a[1].overlaps(b[1])]
         assert clashes == [], request["kind"]
+
+
+def test_long_names_that_differ_in_the_middle_stay_distinct():
+    names = [
+        f"지난 학기 동안 수업에 참여하면서 느낀 {topic} 정도를 빠짐없이 솔직하게 답해 주세요"
+        for topic in ("흥미", "부담")
+    ]
+    assert [("흥미" in label, "부담" in label) for label in labels(names)] == [
+        (True, False),
+        (False, True),
+    ]

@@ -25,6 +25,21 @@ PICTURE = _file.getvalue()
         (r"$$a \tag{7}\label{e}$$ \ref{e}", "$a$(7) 식 (7)"),
         (r"$n = {{ data.rows }}$는 {{ data.rows + 2 }}은", "$n = 60$은 62는"),
         (r"$\frac{{{ data.rows }}}{2}$", r"$\frac{60}{2}$"),
+        ("> $$\n> a > b\n> $$", "$a > b$"),
+        (r"$$a\label{e}$$ $$b \overset{\eqref{e}}{=} c$$", r"$b \overset{{(1.1)}}{=} c$"),
+        (
+            r"\begin{equation}a\end{equation} \begin{multline*}b\\c\end{multline*}",
+            r"$a$(1.1) $\begin{multlined}b",
+        ),
+        (r"$ \{a\} \, b $, $ x $, $n$2, $2x$", r"$\{a\} \, b$, $x$, $n$2, $2x$"),
+        (r"$f = \text{if $x>0$}$", r"$f = \text{if $x>0$}$"),
+        ("$n = {{data.rows}}$", "$n = 60$"),
+        ("## 절 {#s}\n식 \\ref{s}은, 방정식 \\ref{s}", "1.1절은, 방정식 1.1절"),
+        (
+            "x<y and z>0, a<b and c>d, List<T><!-- \\secret --> <b>굵게</b>",
+            "x<y and z>0, a<b and c>d, List<T> 굵게",
+        ),
+        ('~~~\nprint("$x$ \\n")\n~~~', 'print("$x$ \\n")'),
         ("$5에서 $10까지, `$x$`", "$5에서 $10까지, $x$"),
         ('{{ "*a* <b> $x$ | {{ 1 }}" }}', "*a* <b> $x$ | {{ 1 }}"),
         (r'$y = {{ "a_b %" }}$', "$y = {a_b %}$"),
@@ -57,6 +72,12 @@ def test_what_is_written_is_shown(own_chapter, source, shown):
         ('{{ ref("nowhere") }}', "nothing is labelled 'nowhere'"),
         ("[가](#nowhere)", "nowhere"),
         (r"$$a\label{x}$$ $$b\label{x}$$", "used twice"),
+        (r"\textbf{가}", r"\\textbf stands outside any formula"),
+        ("가[^1]", "footnote"),
+        (r"$$a \eqref{later}$$", "nothing before this formula is labelled 'later'"),
+        (r"\begin{align}a\label{p}\\b\label{q}\end{align}", "one number"),
+        ("![그림](빈%20곳.png)", "no image '빈 곳.png'"),
+        ("![그림](broken.png)", "damaged"),
         ("{{ 1 / 0 }}", "division by zero"),
         ("![그림](gone.png)", "no image 'gone.png'"),
         ('{% include "gone.md" %}', "no template 'gone.md'"),
@@ -73,7 +94,7 @@ def test_what_is_written_is_shown(own_chapter, source, shown):
     ],
 )
 def test_a_mistake_names_its_template_and_line(own_chapter, source, message):
-    outside = {"../secret.md": "secret", "../secret.png": PICTURE}
+    outside = {"../secret.md": "secret", "../secret.png": PICTURE, "broken.png": PICTURE[:40]}
     with pytest.raises(InputError, match=rf"^ko/own\.md, line 6: .*{message}"):
         own_chapter(f"$$a\n= b$$\n$c = {{{{ 1 }}}}$\n\n{source}", files=outside)
 
@@ -128,3 +149,30 @@ def test_one_block_is_replaced_and_the_rest_stays(own_chapter):
 def test_an_override_that_extends_itself_is_explained(own_chapter):
     with pytest.raises(InputError, match="put bundled/ before"):
         own_chapter("", files={"templates/ko/b.md": '{% extends "ko/b.md" %}'}, chapters=("b",))
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        (
+            "ko/b.md",
+            '{% extends "bundled/ko/b.md" %}\n{% block cod %}{% endblock %}',
+            "line 2: .*Did you mean 'code'",
+        ),
+        (
+            "ko/b.md",
+            '{% extends "bundled/ko/b.md" %}\n덧붙인 글',
+            "line 2: this text is in no block",
+        ),
+        ("ko/b.md", "# 가\n|a|b|\n|-|-|\n| P(y|x) | c |", "line 4: .*more cells"),
+        ("ko/words.toml", '[table]\ncots = "x"', "'table.cots' is unknown. Did you mean 'cost'"),
+        ("ko/words.toml", 'table = "x"', "'table' must be a table"),
+    ],
+)
+def test_nothing_in_an_override_is_dropped_silently(own_chapter, name, content, message):
+    with pytest.raises(InputError, match=f"^{name}.*{message}"):
+        own_chapter("", files={f"templates/{name}": content}, chapters=("b",))
+
+
+def test_a_comment_is_not_published(own_chapter):
+    assert b"the solution" not in own_chapter("<!-- the solution -->").files["report.html"]

@@ -1,0 +1,48 @@
+"""Refuses the parts of an override that would otherwise be dropped without a word."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from jinja2 import Environment, TemplateSyntaxError, nodes
+
+from report.errors import InputError, suggest
+
+_EXTENDS = re.compile(r"""\{%-?\s*extends\s+["']([^"']+)""")
+
+
+def check_extension(
+    environment: Environment, name: str, source: str, read: Callable[[str], str]
+) -> None:
+    """Of a template that extends another, Jinja2 shows only the blocks that the other has."""
+    known, seen, text = list[str](), {name}, source
+    while (parent := _EXTENDS.search(text)) and parent[1] not in seen:
+        seen.add(parent[1])
+        known += re.findall(r"\{%-?\s*block\s+(\w+)", text := read(parent[1]))
+    if not known:
+        return
+    for node in environment.parse(source, name).body:
+        if isinstance(node, nodes.Block) and node.name not in known:
+            message = f"the template that it extends has no block '{node.name}'."
+            raise TemplateSyntaxError(f"{message} {suggest(node.name, known)}", node.lineno, name)
+        blank = isinstance(node, nodes.Output) and all(
+            isinstance(part, nodes.TemplateData) and not part.data.strip() for part in node.nodes
+        )
+        if isinstance(node, nodes.Output | nodes.CallBlock) and not blank:
+            message = "this text is in no block, so it would not be shown. Move it into one."
+            raise TemplateSyntaxError(message, node.lineno, name)
+
+
+def merged_words(base: dict[str, Any], changes: dict[str, Any], place: str) -> dict[str, Any]:
+    merged = dict(base)
+    for key, value in changes.items():
+        if key not in base:
+            raise InputError(f"{place}{key}' is unknown. {suggest(key, base)}")
+        if type(value) is not type(base[key]):
+            raise InputError(
+                f"{place}{key}' must be {'a table' if isinstance(base[key], dict) else 'text'}."
+            )
+        merged[key] = (
+            merged_words(base[key], value, f"{place}{key}.") if isinstance(value, dict) else value
+        )
+    return merged
