@@ -46,9 +46,12 @@ class Canvas:
         self.figure = Figure((WIDTH_MM / 25.4, height / 25.4))
 
     def axes(
-        self, left: float, right: float, bottom: float = 10, top: float = 2, **labels: str
+        self, left: float, right: float, bottom: float = 10, top: float = 4, **labels: str
     ) -> Axes:
-        """`bottom` and `top` are margins. `x`, `y` and `title` are keys of the words."""
+        """`bottom` and `top` are margins; a factor such as 1e6 goes in the top one.
+
+        `x`, `y` and `title` are keys of the words.
+        """
         width, height = right - left, self.height - bottom - top
         box = left / WIDTH_MM, bottom / self.height, width / WIDTH_MM, height / self.height
         ax = self.figure.add_axes(box)

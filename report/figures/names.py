@@ -17,7 +17,7 @@ def name_width(names: Sequence[str]) -> float:
 
 def name_height(names: Sequence[str]) -> float:
     """The least height, in millimetres, of a figure that has these names beside it."""
-    return round(14 + _MM_A_LINE * sum(label.count("\n") + 1 for label in labels(names)))
+    return round(16 + _MM_A_LINE * sum(label.count("\n") + 1 for label in labels(names)))
 
 
 def labels(names: Sequence[str]) -> list[str]:

@@ -23,7 +23,7 @@ Facts = dict[str, Any]
 def convergence(canvas: Canvas, trace: Facts) -> None:
     """Coefficients on the left; cost above step size on the right."""
     k, names = trace["k"], [canvas.term(name) for name in trace["terms"]]
-    split, middle = 112, (canvas.height + 8) / 2
+    split, middle = 112, (canvas.height + 6) / 2
     coefficients = canvas.axes(14, split - name_width(names), x="iteration", y="coefficient")
     cost = canvas.axes(split + 16, WIDTH_MM - 2, bottom=middle + 2.5, y="cost")
     step = canvas.axes(
@@ -70,7 +70,7 @@ def race(canvas: Canvas, races: list[Facts]) -> None:
 
 def contour(canvas: Canvas, data: Facts) -> None:
     # The grid is 27 by 19 units, and a gradient looks perpendicular only on equal scales.
-    ax = canvas.axes(30, 30 + min(95, (canvas.height - 12) * 27 / 19))
+    ax = canvas.axes(30, 30 + min(95, (canvas.height - 14) * 27 / 19))
     heights = np.array(data["heights"])
     levels = heights.min() + np.ptp(heights) * np.linspace(0.06, 0.95, 11) ** 2
     ax.contour(data["x"], data["y"], heights, levels, colors=PALE, linewidths=0.6)

@@ -11,7 +11,7 @@ from report import __version__
 from report.studies import checks
 from report.studies.experiment import PROBLEMS, Experiment
 from report.studies.findings import Facts
-from report.studies.plans import gradient_tolerance, taught_plan
+from report.studies.plans import gradient_tolerance, taught_plan, usual_iterations
 from report.studies.reference import Reference
 from solvers import Plan, Result
 from solvers.steps import SHRINK, SUFFICIENT
@@ -104,11 +104,14 @@ def method_facts(experiment: Experiment, problem: str, plan: Plan, run: Result) 
     f, optimum = experiment.objective(problem), experiment.optimum(problem)
     small_gradient = run.optimality < gradient_tolerance(len(experiment.y))
     only_optimum = optimum if experiment.status(problem) == "solved" else None
+    chosen_cap = getattr(experiment.settings.solver, problem).stop.iterations
     rounding = 1e-13 * run.cost
     return {
         **_plan_facts(experiment, problem, plan),
         "iterations": run.iterations,
         "stop_reason": run.reason,
+        "cap_lowered": chosen_cap is None
+        and plan.stopping.iterations < usual_iterations(plan.method),
         # A small gradient is no convergence when there is nothing to converge to.
         "converged": small_gradient and optimum is not None,
         "coef": run.beta,

@@ -22,6 +22,11 @@ def gradient_tolerance(rows: int) -> float:
     return float(f"1e{round(math.log10(rows)) - 7}")
 
 
+def usual_iterations(method: str) -> int:
+    """The default cap on a table small enough for the budgets not to matter."""
+    return MOST_ITERATIONS_WITHOUT_TEST.get(method, MOST_ITERATIONS)
+
+
 def taught_plan(experiment: Experiment, problem: str) -> Plan:
     chosen: MethodSettings = getattr(experiment.settings.solver, problem)
     return make_plan(experiment, chosen.method or TAUGHT_METHOD[problem], chosen)
@@ -34,7 +39,7 @@ def make_plan(experiment: Experiment, method: str, chosen: MethodSettings) -> Pl
         work += rows / batch * BATCH_OVERHEAD
     if method == "newton":
         work *= 1 + terms / 20
-    most = MOST_ITERATIONS_WITHOUT_TEST.get(method, MOST_ITERATIONS)
+    most = usual_iterations(method)
     affordable = WORK_BUDGET / work / (2 if method in MOST_ITERATIONS_WITHOUT_TEST else 1)
     budget = max(3 if batch else 20, int(min(most, affordable, TRACE_BUDGET / terms)))
 

@@ -169,7 +169,8 @@ def test_init_overwrites_nothing(tmp_path):
 
     run("git", "init", cwd=tmp_path / "lab")
     private = ["roster.xlsx", "학생.csv", "class/keys/1/key.pdf", "grades/feedback/1.txt"]
-    ignored = run("git", "check-ignore", *private, "same-markup-headers.csv", cwd=tmp_path / "lab")
+    shared = ["same-markup-headers.csv", "templates/ko/class/tasks.md"]
+    ignored = run("git", "check-ignore", *private, *shared, cwd=tmp_path / "lab")
     assert len(ignored.stdout.splitlines()) == 4
     assert "markup" not in ignored.stdout
 

@@ -2,6 +2,7 @@
 
 from itertools import combinations
 
+import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
@@ -12,7 +13,9 @@ from report.figures.draw import draw
 from report.figures.names import labels
 from report.lab import open_lab
 from report.locations import BUNDLED_LAB
+from report.studies.session import study
 from report.typesetting.document import Document
+from report.typesetting.sources import Sources
 from report.workshop import Workshop
 from tests.running import synthetic
 
@@ -33,6 +36,13 @@ def text_boxes(request, monkeypatch):
         patch.setattr(Text, "draw", recording)
         draw(request)
     return boxes
+
+
+def assert_legible(request, monkeypatch):
+    boxes = text_boxes(request, monkeypatch)
+    assert [text for text, _, inside in boxes if not inside] == [], request["kind"]
+    clashes = [(a[0], b[0]) for a, b in combinations(boxes, 2) if a[1].overlaps(b[1])]
+    assert clashes == [], request["kind"]
 
 
 @pytest.mark.parametrize(
@@ -60,10 +70,7 @@ def test_all_figures(worker, tmp_path, monkeypatch, names, language):
 
     assert len(requests) >= 8
     for request in requests:
-        boxes = text_boxes(request, monkeypatch)
-        assert [text for text, _, inside in boxes if not inside] == [], request["kind"]
-        clashes = [(a[0], b[0]) for a, b in combinations(boxes, 2) if a[1].overlaps(b[1])]
-        assert clashes == [], request["kind"]
+        assert_legible(request, monkeypatch)
 
 
 def test_long_names_that_differ_in_the_middle_stay_distinct():
@@ -75,3 +82,13 @@ def test_long_names_that_differ_in_the_middle_stay_distinct():
         (True, False),
         (False, True),
     ]
+
+
+@pytest.mark.parametrize("scale", [1e-9, 1e-3, 1e3, 1e9])
+def test_numbers_of_any_size_fit_their_axes(bundled_experiment, monkeypatch, scale):
+    trace = study("core", bundled_experiment)["facts"]["problems"]["A"]["trace"]
+    trace |= {name: (np.array(trace[name]) * scale).tolist() for name in ("cost", "coef")}
+    words = Sources(open_lab(BUNDLED_LAB)).words("ko")["figure"]
+    assert_legible(
+        {"kind": "convergence", "data": trace, "height": 60, "words": words}, monkeypatch
+    )
