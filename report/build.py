@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from report.cache import Cache, digest, file_digest
+from report.cache import Cache, digest, file_state
 from report.fingerprint import program_digest
 from report.lab import Lab
 from report.locations import TEMPLATES
@@ -21,7 +21,7 @@ def build(lab: Lab, formats: tuple[str, ...], store: Cache, worker: Worker) -> P
     settings = msgspec.to_builtins(lab.settings.report)
     key = digest(program_digest(), workshop.experiment_key, settings, formats, folders)
     entry = store.get(key)
-    if entry and all(_state(Path(path)) == state for path, state in entry["inputs"].items()):
+    if entry and all(file_state(Path(path)) == state for path, state in entry["inputs"].items()):
         return Product({name: b64decode(text) for name, text in entry["files"].items()})
 
     # Set the worker going before anything slow is imported here.
@@ -36,7 +36,3 @@ def build(lab: Lab, formats: tuple[str, ...], store: Cache, worker: Worker) -> P
         store.put(key, {"inputs": product.inputs, "files": files})
     store.trim()
     return product
-
-
-def _state(path: Path) -> str | None:
-    return file_digest(path) if path.is_file() else None

@@ -24,6 +24,11 @@ def file_digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def file_state(path: Path) -> str | None:
+    """The digest of a file that may be absent."""
+    return file_digest(path) if path.is_file() else None
+
+
 def cache_folder() -> Path:
     return Path(os.environ.get("LOGITLAB_CACHE") or user_cache_path("logitlab"))
 

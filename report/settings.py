@@ -6,6 +6,7 @@ from msgspec import Meta, Struct, field
 
 FORMAT = 1
 CHAPTERS = ("theory", "data", "a", "b", "c", "methods", "model", "pitfalls", "checks")
+INTERCEPT = "(intercept)"  # the first of the terms
 TAUGHT_METHOD = {"A": "gradient_descent", "B": "gradient_descent", "C": "subgradient"}
 
 Positive = Annotated[float, Meta(gt=0, le=1e300)]

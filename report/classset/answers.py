@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from report.classset.key import Key
-from report.spreadsheet import csv_text
+from report.spreadsheet import records_csv
 
 ANSWERS = "answers.csv"
 # Followed by the id, in the name of a notebook's file.
@@ -16,8 +16,7 @@ def answer_columns(problem: str, terms: int) -> list[str]:
 
 
 def answers_csv(keys: Iterable[Key]) -> bytes:
-    rows = [_row(key) for key in sorted(keys, key=lambda key: key.id)]
-    return csv_text([list(rows[0]), *(list(row.values()) for row in rows)]).encode()
+    return records_csv([_row(key) for key in sorted(keys, key=lambda key: key.id)]).encode()
 
 
 def _row(key: Key) -> dict[str, object]:

@@ -7,8 +7,7 @@ from report.errors import InputError
 
 
 def check_private(out: Path, lab_folder: Path) -> None:
-    if out.exists() and not out.is_dir():
-        raise InputError(f"{out} is a file. --out needs a folder.")
+    _refuse_file(out)
     folder = out.resolve()
     published = {(home / "out").resolve() for home in (Path.cwd(), lab_folder)}
     for place in (folder, *folder.parents):
@@ -26,6 +25,7 @@ def check_private(out: Path, lab_folder: Path) -> None:
 
 def check_publishable(out: Path) -> None:
     """The other way round: a report must not be put where keys or grades already are."""
+    _refuse_file(out)
     for name in "keys/*/key.pdf", "*/key.pdf", "grades.csv":
         if found := next(out.glob(name), None):
             raise InputError(
@@ -40,6 +40,11 @@ def keep_out_of_git(out: Path) -> None:
         ignore.write_bytes(b"*\n")
     elif b"*" not in ignore.read_bytes().split():
         warn(f"{ignore} is yours and was left alone. See that it keeps this folder out of git.")
+
+
+def _refuse_file(out: Path) -> None:
+    if out.exists() and not out.is_dir():
+        raise InputError(f"{out} is a file. --out needs a folder.")
 
 
 def _holds_report(folder: Path) -> bool:

@@ -15,8 +15,6 @@ from report.worker import Worker
 
 def run(options: Namespace) -> int:
     lab, out = lab_from(options), options.out
-    if out.exists() and not out.is_dir():
-        raise InputError(f"{out} is a file. --out needs a folder.")
     check_publishable(out)
     private = not cache_folder().resolve().is_relative_to(out.resolve())
     store = Cache(cache_folder() if private and not options.no_cache else None)

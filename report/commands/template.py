@@ -1,12 +1,12 @@
 """`logitlab template`"""
 
-import re
 from argparse import Namespace
 from pathlib import Path
 
 from report.errors import InputError, suggest
 from report.lab import read_settings, read_text
 from report.locations import TEMPLATES
+from report.typesetting.overrides import block_names
 
 
 def run(options: Namespace) -> int:
@@ -17,7 +17,7 @@ def run(options: Namespace) -> int:
     }
     if options.name is None:
         for name, file in files.items():
-            blocks = re.findall(r"{% block (\w+)", read_text(file))
+            blocks = block_names(read_text(file))
             print(f"{name}  (blocks: {', '.join(blocks)})" if blocks else name)
         return 0
     if options.name not in files:

@@ -12,6 +12,7 @@ from report.dataset.polarity import affirmative
 from report.errors import InputError
 from report.reading.limits import MAX_CELLS, MAX_TERMS, check_limit
 from report.reading.text import quote
+from report.settings import INTERCEPT
 
 _FIX = "List fewer columns in `features` in lab.toml."
 
@@ -32,7 +33,7 @@ def term_names(
         encoding = encodings.get(name)
         names += [f"{name}={level}" for level in encoding.levels] if encoding else [name]
     check_limit(file, len(names), MAX_TERMS, "terms", _FIX)
-    repeated, count = Counter([*names, "(intercept)"]).most_common(1)[0]
+    repeated, count = Counter([*names, INTERCEPT]).most_common(1)[0]
     if count > 1:
         raise InputError(f"{file}: two terms would be named {quote(repeated)}. Rename a column.")
     return tuple(names)

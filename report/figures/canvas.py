@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from report.figures import WIDTH_MM
 from report.figures.names import labels as name_labels
+from report.settings import INTERCEPT
 
 INK, GREY, PALE = "#1d2733", "#7a8591", "#c9d0d8"
 _PALETTE = sns.color_palette("colorblind").as_hex()
@@ -77,7 +78,7 @@ class Canvas:
         ]
 
     def term(self, name: str) -> str:
-        return self.words["intercept"] if name == "(intercept)" else name
+        return self.words["intercept"] if name == INTERCEPT else name
 
 
 def log_axis(ax: Axes, which: str, values: ArrayLike, most_ticks: int = 5) -> None:

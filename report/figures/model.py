@@ -1,7 +1,5 @@
 """Figures of the fitted model."""
 
-from typing import Any
-
 import numpy as np
 import seaborn as sns
 
@@ -16,8 +14,7 @@ from report.figures.canvas import (
     name_lines,
 )
 from report.figures.names import name_width
-
-Facts = dict[str, Any]
+from report.studies.findings import Facts
 
 
 def path(canvas: Canvas, curve: Facts) -> None:

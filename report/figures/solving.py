@@ -1,7 +1,5 @@
 """Figures of methods at work."""
 
-from typing import Any
-
 import numpy as np
 
 from report.figures import WIDTH_MM
@@ -16,8 +14,7 @@ from report.figures.canvas import (
     name_lines,
 )
 from report.figures.names import name_width, wrapped
-
-Facts = dict[str, Any]
+from report.studies.findings import Facts
 
 
 def convergence(canvas: Canvas, trace: Facts) -> None:

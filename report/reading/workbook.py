@@ -57,7 +57,7 @@ def _load_sheet(path: Path, wanted: str | None, target: str | None, zipped: bool
             sheet = book.get_sheet_by_name(name, load_merged_cells=True)
             if sheet.height < 2 or sheet.width < 2:
                 passed_over.append(sheet)  # Empty, a cover note, or a single column.
-            elif target is None or _has_column(path, sheet, target):
+            elif target is None or (target and _has_column(path, sheet, target)):
                 return sheet
             else:
                 tables.append(sheet)
@@ -75,7 +75,7 @@ def _has_column(path: Path, sheet: CalamineSheet, name: str) -> bool:
         _, cells = find_header(path.name, "row", take_head(_records(sheet, {}, {})))
     except InputError:
         return False
-    return bool(name) and fold(name) in map(fold, cells)
+    return fold(name) in map(fold, cells)
 
 
 def _records(

@@ -9,7 +9,7 @@ import numpy as np
 
 import solvers
 from report.dataset import Dataset
-from report.settings import Settings
+from report.settings import INTERCEPT, Settings
 from report.studies.design import Scaling, stratified_sample
 from solvers import Lasso, LogisticLoss, NoPenalty, Objective, Ridge
 from solvers.arrays import Array
@@ -23,7 +23,6 @@ from solvers.existence import (
 from solvers.existence.dependence import independent_columns
 
 PROBLEMS = ("A", "B", "C")
-INTERCEPT = "(intercept)"
 # The default λ, as a share of the least λ at which C zeroes every feature.
 DEFAULT_LAMBDA_SHARE = 0.1
 # Demonstrations of slow methods use at most this many rows.
@@ -97,7 +96,11 @@ class Experiment:
 
     def used_columns(self, problem: str) -> np.ndarray:
         """A drops redundant columns, or it would fit their rounding errors with huge weights."""
-        if problem == "A" and self.dependence:
+        return self._independent if problem == "A" else np.ones(len(self.terms), bool)
+
+    @cached_property
+    def _independent(self) -> np.ndarray:
+        if self.dependence:
             return independent_columns(self.standard_X, self.dependence.rank)
         return np.ones(len(self.terms), bool)
 
@@ -130,11 +133,22 @@ class Experiment:
             return "separated"
         if problem == "B" or not self.dependence:
             return "solved"
+        return "solved" if problem == "C" and self._lasso_is_unique else "not_unique"
+
+    @cached_property
+    def _lasso_is_unique(self) -> bool:
         penalised = self.settings.model.penalise_intercept
-        unique = problem == "C" and lasso_is_unique(
-            self.X, self.y, self.known_optimum("C"), self.lam, penalised
-        )
-        return "solved" if unique else "not_unique"
+        return lasso_is_unique(self.X, self.y, self.known_optimum("C"), self.lam, penalised)
+
+    def gap(self, problem: str, value: float) -> float | None:
+        """How far a value of the objective lies above the least, if there is one."""
+        if (optimum := self.optimum(problem)) is None:
+            return None
+        return max(0.0, value - self.objective(problem).value(optimum))
+
+    def zero_terms(self, beta: Array) -> list[str]:
+        """The penalised terms whose coefficient is exactly 0."""
+        return [self.terms[j] for j in np.flatnonzero((beta == 0) & (self.strengths > 0))]
 
     @cached_property
     def leading(self) -> list[int]:

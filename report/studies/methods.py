@@ -5,14 +5,13 @@ import numpy as np
 from report.spreadsheet import csv_text
 from report.studies.experiment import Experiment
 from report.studies.findings import Facts, Findings
+from report.studies.traces import gap_floor
 from solvers import Objective, Plan, Stopping, solve
 from solvers.arrays import Array
 from solvers.guarantees import guaranteed_gap
 from solvers.loss import softplus
 
 PASSES = 40
-# Gaps under this share of the objective are rounding.
-FLOOR = 1e-14
 SMOOTH_RUNNERS = {
     "fixed": ("gradient_descent", "fixed"),
     "unit_length": ("gradient_descent", "unit_length"),
@@ -52,7 +51,7 @@ def study(whole: Experiment) -> Findings:
 def _race(experiment: Experiment, problem: str, entries: Facts) -> Facts:
     f, optimum = experiment.objective(problem), experiment.known_optimum(problem)
     least, seed = f.value(optimum), experiment.settings.model.seed
-    floor = FLOOR * max(1, least)
+    floor = gap_floor(least)
     runners = []
     for name, (method, step) in entries.items():
         plan = Plan(method, step, stopping=Stopping(PASSES, gradient=1e-9 * f.rows), seed=seed)

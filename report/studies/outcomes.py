@@ -65,10 +65,9 @@ def problem_facts(experiment: Experiment, problem: str, reference: Reference | N
         "loss": experiment.loss.value(beta),
         "loss_gradient": f.loss_gradient(beta),
         "norm": np.linalg.norm(beta[penalised]),
-        "zeros": [term for term, value in zip(experiment.terms, beta, strict=True) if value == 0
-                  and problem == "C" and (term != experiment.terms[0] or penalised[0])],
+        "zeros": experiment.zero_terms(beta) if problem == "C" else [],
         "condition": _hessian_condition(experiment, problem),
-    }  # fmt: skip
+    }
     facts["sklearn"] = {
         "solver": reference.solver,
         "coef": reference.beta,
@@ -101,7 +100,7 @@ def _plan_facts(experiment: Experiment, problem: str, plan: Plan) -> Facts:
 
 
 def method_facts(experiment: Experiment, problem: str, plan: Plan, run: Result) -> Facts:
-    f, optimum = experiment.objective(problem), experiment.optimum(problem)
+    optimum = experiment.optimum(problem)
     small_gradient = run.optimality < gradient_tolerance(len(experiment.y))
     only_optimum = optimum if experiment.status(problem) == "solved" else None
     chosen_cap = getattr(experiment.settings.solver, problem).stop.iterations
@@ -120,12 +119,9 @@ def method_facts(experiment: Experiment, problem: str, plan: Plan, run: Result) 
         "objective": run.cost,
         "optimality": run.optimality,
         "last_step": run.last_step,
-        "gap": None if optimum is None else max(0.0, run.cost - f.value(optimum)),
+        "gap": experiment.gap(problem, run.cost),
         "distance": None if only_optimum is None else np.abs(run.beta - only_optimum).max(),
         "norm": np.linalg.norm(run.beta),
         "rises": np.sum(np.diff(run.trace.cost) > rounding),
-        "zeros": [
-            experiment.terms[j]
-            for j in np.flatnonzero((run.beta == 0) & (experiment.strengths > 0))
-        ],
+        "zeros": experiment.zero_terms(run.beta),
     }

@@ -14,7 +14,7 @@ from report.studies.experiment import Experiment
 from report.studies.findings import Facts, Findings
 from report.studies.plans import gradient_tolerance
 from report.studies.reference import default_fit, reference_fit
-from report.studies.traces import trace_csv, trace_facts
+from report.studies.traces import gap_floor, trace_csv, trace_facts
 from solvers import Plan, Result, Stopping, solve
 
 TABLE_HEAD = 10
@@ -25,7 +25,7 @@ def study(whole: Experiment) -> Findings:
     experiment = whole.demonstration
     runs = {key: run_recipe(experiment, key, threshold) for key, threshold in THRESHOLDS.items()}
     tight = gradient_tolerance(len(experiment.y))
-    true_zeros = _zeros(experiment, experiment.known_optimum("C"))
+    true_zeros = len(experiment.zero_terms(experiment.known_optimum("C")))
     facts = {
         "rows": len(experiment.y),
         "sampled": experiment is not whole,
@@ -47,21 +47,16 @@ def study(whole: Experiment) -> Findings:
     return Findings(facts, tables)
 
 
-def _zeros(experiment: Experiment, beta: np.ndarray) -> int:
-    return int(np.sum((beta == 0) & (experiment.strengths > 0)))
-
-
 def _ending(experiment: Experiment, problem: str, run: Result) -> Facts:
     """Where a run ended, judged by the true objective."""
-    f, optimum, end = experiment.objective(problem), experiment.optimum(problem), run.beta
     return {
         "iterations": run.iterations,
         "stop_reason": run.reason,
         "cost": run.cost,
         "optimality": run.optimality,
         "last_step": run.last_step,
-        "gap": None if optimum is None else max(0.0, f.value(end) - f.value(optimum)),
-        "zeros": _zeros(experiment, end),
+        "gap": experiment.gap(problem, experiment.objective(problem).value(run.beta)),
+        "zeros": len(experiment.zero_terms(run.beta)),
     }
 
 
@@ -76,7 +71,7 @@ def _run_on(experiment: Experiment, problem: str, remedy: str, tight: float) -> 
     least = f.value(experiment.known_optimum(problem))
     facts: Facts = {"least": least}
     for name, run in runs.items():
-        gaps = np.maximum(run.trace.best_so_far() - least, 1e-14 * max(1, least))
+        gaps = np.maximum(run.trace.best_so_far() - least, gap_floor(least))
         curve = run.trace.optimality if problem == "B" else gaps
         facts[name] = _ending(experiment, problem, run) | {"curve": curve}
     return facts

@@ -11,6 +11,11 @@ EVERY_ITERATION_UP_TO = 40
 LATER_POINTS = 60
 
 
+def gap_floor(least: float) -> float:
+    """A smaller gap to the least objective is rounding."""
+    return 1e-14 * max(1, least)
+
+
 def trace_facts(experiment: Experiment, run: Result, head: int) -> Facts:
     """Points for the figure, and rows for a table that starts with `head` iterations."""
     trace, last, shown = run.trace, run.iterations, experiment.leading

@@ -108,15 +108,13 @@ class Elements:
             raise ValueError(f"{no_glyph(lacking[0])}, which a name or label in this figure holds")
         drawing = self._supplier.figure(json.loads(written))
         self.figures[label] = height, drawing
-        alt = re.sub(r"<[^>]*>", "", to_html(caption, inline=True))
-        picture = f'<img class="drawn" alt="{alt}" src="art:figure-{label}">'
+        picture = f'<img class="drawn" alt="{_alt(caption)}" src="art:figure-{label}">'
         return self._float(label, "figure", f'<div class="scroll">{picture}</div>{head}')
 
     def image(self, label: str, file: str, width: int = 70, *, caller: Body) -> Markup:
         """A numbered figure from a file, `width` per cent as wide as the text."""
         caption = caller()
-        alt = re.sub(r"<[^>]*>", "", to_html(caption, inline=True))
-        picture = f'<img alt="{alt}" style="width:{int(width)}%" src="{escape(file)}">'
+        picture = f'<img alt="{_alt(caption)}" style="width:{int(width)}%" src="{escape(file)}">'
         return self._float(label, "figure", picture + self._caption(label, "figure", caption))
 
     def listing(self, label: str, *addresses: str, caller: Body) -> Markup:
@@ -166,3 +164,7 @@ class Elements:
 
     def _block(self, fragment: Fragment) -> Markup:
         return Markup("\n\n") + self._fragments.add(fragment) + Markup("\n\n")
+
+
+def _alt(caption: str) -> str:
+    return re.sub(r"<[^>]*>", "", to_html(caption, inline=True))

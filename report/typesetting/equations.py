@@ -10,6 +10,7 @@ _INNER_FORMS = {
     "gather": "gathered",
     "multline": "multlined",
 }
+ENVIRONMENTS = "|".join(["equation", *_INNER_FORMS])
 
 
 class Equation(NamedTuple):
@@ -29,7 +30,7 @@ def parse_equation(tex: str, display: bool) -> Equation:
         raise ValueError(r"a formula has one number, so one \label or \tag; split it in two")
     if (labels or tags) and not display:
         raise ValueError(r"\label and \tag need a displayed formula")
-    numbered = bool(labels or re.search(rf"\\begin\{{(equation|{'|'.join(_INNER_FORMS)})\}}", tex))
+    numbered = bool(labels or re.search(rf"\\begin\{{({ENVIRONMENTS})\}}", tex))
     tex = re.sub(r"\\(label|tag\*?)\{[^{}]*\}|\\(begin|end)\{equation\*?\}", "", tex).strip()
     tex = re.sub(
         rf"(\\begin|\\end)\{{({'|'.join(_INNER_FORMS)})\*?\}}",

@@ -8,8 +8,9 @@ Jinja2 needs a space or a dotted name (`{{ x }}`, `{{setup.lam}}`, `{% if %}`), 
 import re
 from typing import NamedTuple
 
+from report.typesetting.equations import ENVIRONMENTS
+
 _JINJA = r"\{\{-?\s[^\n]*?\s-?\}\}|\{%-?\s[^\n]*?\s-?%\}|\{\{[a-z]{2,}\.[A-Za-z][^{}\n]*\}\}"
-_ENVIRONMENTS = "equation|align|alignat|gather|multline"
 # In \text{if $x$} the dollars do not end the formula.
 _INLINE = r"(?:\\(?:text|mbox)\w*\{[^{}\n]*\}|\\.|[^$`\\\n]|\n(?!\s*\n))"
 _SPANS = re.compile(
@@ -23,7 +24,7 @@ _SPANS = re.compile(
     | \\label\{{(?P<label>[\w:.-]+)\}}
     | \$\$(?P<display>.+?)\$\$
     | \\\[(?P<bracketed>.+?)\\\]
-    | (?P<environment>\\begin\{{(?P<name>(?:{_ENVIRONMENTS})\*?)\}}.+?\\end\{{(?P=name)\}})
+    | (?P<environment>\\begin\{{(?P<name>(?:{ENVIRONMENTS})\*?)\}}.+?\\end\{{(?P=name)\}})
     | \\\((?P<parenthesised>.+?)\\\)
     # Between prices, as in "$5 or $10", there is no formula.
     | \$(?P<inline> (?![\s\d]){_INLINE}+?(?<!\s)(?=\$) | \d{_INLINE}*?(?<!\s)(?=\$(?!\d))

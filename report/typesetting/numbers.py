@@ -6,12 +6,12 @@ from collections.abc import Callable
 from report.typesetting.fragments import Fragment
 
 # Past this, fixed-point digits are too many to read.
-_LARGE = 1e7
+_LARGE = 1e9
 
 
 def fixed(value: float | None, decimals: int = 4) -> Fragment:
     """With `decimals` places. An exact zero prints as 0, which a rounded one never does."""
-    if value is None or value == 0 or not abs(value) < _LARGE * 100:
+    if value is None or value == 0 or not abs(value) < _LARGE:
         return significant(value, 6)
     return _plain(f"{value:.{decimals}f}")
 

@@ -11,6 +11,10 @@ from report.errors import InputError, suggest
 _EXTENDS = re.compile(r"""\{%-?\s*extends\s+["']([^"']+)""")
 
 
+def block_names(source: str) -> list[str]:
+    return re.findall(r"\{%-?\s*block\s+(\w+)", source)
+
+
 def check_extension(
     environment: Environment, name: str, source: str, read: Callable[[str], str]
 ) -> None:
@@ -18,7 +22,7 @@ def check_extension(
     known, seen, text = list[str](), {name}, source
     while (parent := _EXTENDS.search(text)) and parent[1] not in seen:
         seen.add(parent[1])
-        known += re.findall(r"\{%-?\s*block\s+(\w+)", text := read(parent[1]))
+        known += block_names(text := read(parent[1]))
     if not known:
         return
     for node in environment.parse(source, name).body:

@@ -1,6 +1,5 @@
 """Finds templates and images, the instructor's first, and notes every file that it looked for."""
 
-import hashlib
 import io
 import re
 import tomllib
@@ -11,6 +10,7 @@ from typing import Any
 
 from jinja2 import BaseLoader, Environment, TemplateNotFound
 
+from report.cache import file_state
 from report.errors import InputError
 from report.lab import Lab, read_text
 from report.locations import TEMPLATES
@@ -95,11 +95,8 @@ class Sources(BaseLoader):
             file = folder / name
             # Resolved, so that neither `..` nor a link leads out.
             if any(file.resolve().is_relative_to(root) for root in allowed):
-                content = file.read_bytes() if file.is_file() else None
-                self.inputs[str(file)] = (
-                    None if content is None else hashlib.sha256(content).hexdigest()
-                )
-                if content is not None:
+                self.inputs[str(file)] = state = file_state(file)
+                if state:
                     return file
         return None
 
@@ -110,8 +107,9 @@ def _check_image(name: str, content: bytes, kind: str) -> None:
     from PIL import Image
 
     try:
-        ElementTree.fromstring(content) if kind == "svg+xml" else Image.open(
-            io.BytesIO(content)
-        ).load()
+        if kind == "svg+xml":
+            ElementTree.fromstring(content)
+        else:
+            Image.open(io.BytesIO(content)).load()
     except (OSError, SyntaxError, Image.DecompressionBombError):
         raise ValueError(f"'{name}' is damaged, too large, or no image") from None
