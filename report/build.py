@@ -22,7 +22,8 @@ def build(lab: Lab, formats: tuple[str, ...], store: Cache, worker: Worker) -> P
     key = digest(program_digest(), workshop.experiment_key, settings, formats, folders)
     entry = store.get(key)
     if entry and all(file_state(Path(path)) == state for path, state in entry["inputs"].items()):
-        return Product({name: b64decode(text) for name, text in entry["files"].items()})
+        stored = {name: b64decode(text) for name, text in entry["files"].items()}
+        return Product(stored, entry["inputs"])
 
     # Set the worker going before anything slow is imported here.
     for name in ("core", *lab.settings.report.chapters):

@@ -89,3 +89,10 @@ def test_the_least_recently_used_entries_go_first(tmp_path):
     store.trim()
     assert [store.get(digest(number)) for number in range(5)] == [0, None, None, 3, 4]
     assert (tmp_path / "notes.txt").exists()
+
+
+def test_a_cached_build_still_names_the_files_to_watch(own_chapter, tmp_path):
+    files = {"templates/images/dot.png": picture("red")}
+    cold, cached = (own_chapter("![점](images/dot.png)", files=files) for _ in range(2))
+    assert cold.inputs[str(tmp_path / "lab/templates/images/dot.png")]
+    assert cached.inputs == cold.inputs
