@@ -37,8 +37,9 @@ def study(experiment: Experiment) -> Findings:
     problems, verdicts = {}, list(checks.check_certificates(experiment))
     for problem in PROBLEMS:
         plan, run = plans[problem], runs[problem]
+        chosen_cap = getattr(experiment.settings.solver, problem).stop.iterations
         problems[problem] = problem_facts(experiment, problem, references.get(problem)) | {
-            "method": method_facts(experiment, problem, plan, run),
+            "method": method_facts(experiment, problem, plan, run, chosen_cap),
             "trace": trace_facts(experiment, run, TABLE_HEAD[problem]),
         }
         if problem in references:

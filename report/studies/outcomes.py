@@ -99,11 +99,12 @@ def _plan_facts(experiment: Experiment, problem: str, plan: Plan) -> Facts:
     }
 
 
-def method_facts(experiment: Experiment, problem: str, plan: Plan, run: Result) -> Facts:
+def method_facts(
+    experiment: Experiment, problem: str, plan: Plan, run: Result, chosen_cap: int | None = None
+) -> Facts:
     optimum = experiment.optimum(problem)
     small_gradient = run.optimality < gradient_tolerance(len(experiment.y))
     only_optimum = optimum if experiment.status(problem) == "solved" else None
-    chosen_cap = getattr(experiment.settings.solver, problem).stop.iterations
     rounding = 1e-13 * run.cost
     return {
         **_plan_facts(experiment, problem, plan),

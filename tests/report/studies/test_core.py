@@ -138,3 +138,13 @@ def test_a_total_rounded_to_any_precision_passes_its_checks(decimals):
     features[:, 3] = (features[:, 0] + features[:, 1]).round(decimals)
     status = core(features, y)["problems"]["A"]["status"]
     assert status == ("solved" if decimals <= 6 else "not_unique")
+
+
+@pytest.mark.parametrize(("budget", "lowered"), [(2e9, False), (1, True)])
+def test_a_cap_counts_as_lowered_only_by_the_budget(monkeypatch, budget, lowered):
+    monkeypatch.setattr("report.studies.plans.WORK_BUDGET", budget)
+    a, _, c = core(*synthetic(300, 3), solver={"C": {"stop": {"iterations": 20}}})[
+        "problems"
+    ].values()
+    assert not c["method"]["cap_lowered"]
+    assert a["method"]["cap_lowered"] == c["proximal"]["cap_lowered"] == lowered
