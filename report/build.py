@@ -5,7 +5,7 @@ from pathlib import Path
 
 import msgspec
 
-from report.cache import Cache, digest, file_state
+from report.cache import Cache, digest, read_with_state
 from report.fingerprint import program_digest
 from report.lab import Lab
 from report.locations import TEMPLATES
@@ -21,7 +21,9 @@ def build(lab: Lab, formats: tuple[str, ...], store: Cache, worker: Worker) -> P
     settings = msgspec.to_builtins(lab.settings.report)
     key = digest(program_digest(), workshop.experiment_key, settings, formats, folders)
     entry = store.get(key)
-    if entry and all(file_state(Path(path)) == state for path, state in entry["inputs"].items()):
+    if entry and all(
+        read_with_state(Path(path))[1] == state for path, state in entry["inputs"].items()
+    ):
         stored = {name: b64decode(text) for name, text in entry["files"].items()}
         return Product(stored, entry["inputs"])
 

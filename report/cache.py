@@ -24,9 +24,12 @@ def file_digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def file_state(path: Path) -> str | None:
-    """The digest of a file that may be absent."""
-    return file_digest(path) if path.is_file() else None
+def read_with_state(path: Path) -> tuple[bytes, str | None]:
+    """A file's bytes and the digest of those very bytes, which is None if it is absent."""
+    if not path.is_file():
+        return b"", None
+    content = path.read_bytes()
+    return content, hashlib.sha256(content).hexdigest()
 
 
 def cache_folder() -> Path:

@@ -1,6 +1,7 @@
 """Finds the lab that a command means, and reads and validates its lab.toml."""
 
 import glob
+import io
 import re
 import tomllib
 from dataclasses import dataclass
@@ -96,11 +97,15 @@ def read_settings(file: Path) -> Settings:
 
 
 def read_text(file: Path) -> str:
+    return as_text(file.read_bytes(), file.name)
+
+
+def as_text(content: bytes, name: str) -> str:
     """A settings or template file, which is UTF-8 with or without a byte order mark."""
     try:
-        return file.read_text(encoding="utf-8-sig")
+        return io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
     except UnicodeDecodeError:
-        raise InputError(f"{file.name} is not UTF-8 text. Save it again as UTF-8.") from None
+        raise InputError(f"{name} is not UTF-8 text. Save it again as UTF-8.") from None
 
 
 def _check_keys(content: dict[str, Any], section: type[Section], path: str = "") -> None:

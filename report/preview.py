@@ -16,27 +16,43 @@ _RELOADER = """<script>
   }
 })();
 </script>"""
+# A browser keeps the place over one reload, but not over a short error page between two.
+_KEEP_PLACE = """<script>
+history.scrollRestoration = "manual";
+addEventListener("load", () => {
+  if (sessionStorage.place) scrollTo(0, Number(sessionStorage.place));
+  addEventListener("pagehide", () => { sessionStorage.place = scrollY; });
+});
+</script>"""
 
 
 class Preview(ThreadingHTTPServer):
     def __init__(self, port: int) -> None:
         super().__init__(("127.0.0.1", port), _Handler)
         self.changed = threading.Condition()
+        self._shown = ""
         self.show_message("Building …")
 
-    def show(self, html: str) -> None:
+    def show(self, html: str) -> bool:
+        """Whether it differs from what was shown."""
         # The report forbids all requests. Only here may it ask whether it has changed.
         html = html.replace("default-src 'none';", "default-src 'none'; connect-src 'self';", 1)
-        with self.changed:
-            self.version = secrets.token_hex(8)
-            self.page = (html + _RELOADER % self.version).encode()
-            self.changed.notify_all()
+        return self._replace(html + _KEEP_PLACE)
 
-    def show_message(self, message: str) -> None:
+    def show_message(self, message: str) -> bool:
         style = "margin:2em;font-size:1.1em;white-space:pre-wrap"
-        self.show(
+        return self._replace(
             f'<!DOCTYPE html><title>logitlab</title><pre style="{style}">{escape(message)}</pre>'
         )
+
+    def _replace(self, html: str) -> bool:
+        if html == self._shown:
+            return False
+        with self.changed:
+            self._shown, self.version = html, secrets.token_hex(8)
+            self.page = (html + _RELOADER % self.version).encode()
+            self.changed.notify_all()
+        return True
 
     def handle_error(self, request: object, client_address: object) -> None:
         """A browser that leaves while it waits for a change is no error."""

@@ -25,8 +25,27 @@ class Worker:
 
     def submit(self, function: str, *arguments: object) -> Pending:
         """`function` is 'module:name', so that only the worker imports the module."""
+        from concurrent.futures.process import BrokenProcessPool
+
+        try:
+            future = self._started().submit(_call, function, *arguments)
+        except BrokenProcessPool:  # it died since its last job
+            self.close()
+            future = self._started().submit(_call, function, *arguments)
+
+        def wait() -> Any:
+            try:
+                return future.result()
+            except BrokenProcessPool:
+                raise InputError(
+                    "The computation was killed, probably for lack of memory."
+                ) from None
+
+        return wait
+
+    def _started(self) -> "ProcessPoolExecutor":
         import multiprocessing
-        from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+        from concurrent.futures import ProcessPoolExecutor
 
         if self._pool is None:
             self._scratch = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
@@ -34,18 +53,7 @@ class Worker:
             self._pool = ProcessPoolExecutor(
                 1, multiprocessing.get_context("spawn"), _prepare, (self._scratch.name,)
             )
-        future = self._pool.submit(_call, function, *arguments)
-
-        def wait() -> Any:
-            try:
-                return future.result()
-            except BrokenProcessPool:
-                self.close()
-                raise InputError(
-                    "The computation was killed, probably for lack of memory."
-                ) from None
-
-        return wait
+        return self._pool
 
     def close(self) -> None:
         if self._pool is None:

@@ -6,7 +6,6 @@ from typing import Any, Protocol
 import msgspec
 
 from report.cache import Cache, digest, file_digest
-from report.errors import InputError
 from report.fingerprint import program_digest
 from report.lab import Lab
 from report.worker import Pending, Worker
@@ -24,7 +23,6 @@ class Workshop:
     def __init__(self, lab: Lab, store: Cache, worker: Worker) -> None:
         self._lab, self._store, self._worker = lab, store, worker
         self._jobs: dict[str, Pending] = {}
-        self._stamp = self._table_stamp()
         self._table_digest = file_digest(lab.table)
         settings = lab.settings
         computed_from = msgspec.to_builtins([settings.data, settings.model, settings.solver])
@@ -51,15 +49,8 @@ class Workshop:
         def result() -> Any:
             if pending is None:
                 return stored
-            value = pending()
-            if self._table_stamp() != self._stamp:
-                raise InputError(f"{self._lab.table.name} changed during the build. Build again.")
-            self._store.put(key, value)
+            self._store.put(key, value := pending())
             return value
 
         self._jobs[key] = result
         return result
-
-    def _table_stamp(self) -> tuple[int, int]:
-        status = self._lab.table.stat()
-        return status.st_mtime_ns, status.st_size

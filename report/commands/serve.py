@@ -19,7 +19,7 @@ from report.terminal import describe
 from report.worker import Worker
 
 _POLL_SECONDS = 0.03
-Stamps = dict[Path, tuple[int, int] | None]
+Stamps = dict[Path, tuple[int, ...] | None]
 
 
 def run(options: Namespace) -> int:
@@ -43,28 +43,30 @@ def _rebuild_forever(options: Namespace, preview: Preview, worker: Worker) -> No
     while True:
         # Stamped before the build, so that an edit made during it is not missed.
         stamps = _stamps(watched)
+        if source.exists():  # From now on its loss is an error, and no call for the bundled lab.
+            options.source = source
         try:
             lab = lab_from(options)
             own = [lab.templates, *lab.templates.rglob("*")] if lab.templates else []
-            stamps = _stamps([lab.folder, lab.table, *own]) | stamps
+            watched |= {lab.folder, lab.table, *own}
             product = build(lab, ("html",), store, worker)
         except (InputError, OSError) as error:
+            watched |= set(map(Path, getattr(error, "inputs", ())))
             _report(preview, f"error: {error}")
-            stamps = _stamps(map(Path, getattr(error, "inputs", ()))) | stamps
         except Exception:
             _report(preview, traceback.format_exc())
         else:
-            preview.show(product.files["report.html"].decode())
-            print(describe(product.results)[-1], flush=True)
-            stamps = _stamps(map(Path, product.inputs)) | stamps
-        watched = set(stamps)
+            watched |= set(map(Path, product.inputs))
+            if preview.show(product.files["report.html"].decode()):
+                print(describe(product.results)[-1], flush=True)
+        # A file that is new to the watch has no stamp yet, which brings one more build at once.
         while _stamps(watched) == stamps:
             time.sleep(_POLL_SECONDS)
 
 
 def _report(preview: Preview, message: str) -> None:
-    preview.show_message(message)
-    print(message, file=sys.stderr, flush=True)
+    if preview.show_message(message):
+        print(message, file=sys.stderr, flush=True)
 
 
 def _stamps(paths: Iterable[Path]) -> Stamps:
@@ -72,5 +74,6 @@ def _stamps(paths: Iterable[Path]) -> Stamps:
     for path in stamps:
         with suppress(OSError):
             status = path.stat()
-            stamps[path] = status.st_mtime_ns, status.st_size
+            # A copy can keep its source's time of modification.
+            stamps[path] = status.st_mtime_ns, status.st_ctime_ns, status.st_ino, status.st_size
     return stamps

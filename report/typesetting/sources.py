@@ -10,9 +10,9 @@ from typing import Any
 
 from jinja2 import BaseLoader, Environment, TemplateNotFound
 
-from report.cache import file_state
+from report.cache import read_with_state
 from report.errors import InputError
-from report.lab import Lab, read_text
+from report.lab import Lab, as_text
 from report.locations import TEMPLATES
 from report.typesetting.latex import prepare
 from report.typesetting.overrides import check_extension, merged_words
@@ -35,6 +35,7 @@ class Sources(BaseLoader):
         self._own = [lab.templates] if lab.templates else []
         self._lab_folder = lab.folder
         self.inputs: dict[str, str | None] = {}
+        self._contents: dict[Path, bytes] = {}
         self.texts: dict[str, str] = {}
         self.constant_formulas: list[tuple[str, bool]] = []
 
@@ -54,7 +55,7 @@ class Sources(BaseLoader):
         file = self._find(name.removeprefix(BUNDLED), [*own, TEMPLATES])
         if file is None:
             raise TemplateNotFound(name, f"there is no template '{name}'")
-        self.texts[name] = read_text(file)
+        self.texts[name] = as_text(self._contents[file], file.name)
         return self.texts[name]
 
     def words(self, language: str) -> dict[str, Any]:
@@ -78,7 +79,7 @@ class Sources(BaseLoader):
             raise ValueError(
                 f"there is no image '{name}' in the lab's folder or the template folder"
             )
-        content, kind = file.read_bytes(), _EMBEDDED[file.suffix.lower()]
+        content, kind = self._contents[file], _EMBEDDED[file.suffix.lower()]
         _check_image(name, content, kind)
         return f"data:image/{kind};base64,{b64encode(content).decode()}"
 
@@ -95,8 +96,10 @@ class Sources(BaseLoader):
             file = folder / name
             # Resolved, so that neither `..` nor a link leads out.
             if any(file.resolve().is_relative_to(root) for root in allowed):
-                self.inputs[str(file)] = state = file_state(file)
-                if state:
+                # Once, so that a report comes from the very bytes that it is cached under.
+                if file not in self._contents:
+                    self._contents[file], self.inputs[str(file)] = read_with_state(file)
+                if self.inputs[str(file)]:
                     return file
         return None
 

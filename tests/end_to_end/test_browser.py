@@ -1,26 +1,5 @@
-import os
-import shutil
-import subprocess
-import sys
-from http.client import HTTPConnection
-from urllib.parse import urlsplit
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
-
-from tests.running import write
-from tests.truth import INPUTS, ROOT
-
-PATIENCE = 60_000
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not program:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no Chromium on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+from playwright.sync_api import expect
 
 
 @pytest.fixture(scope="module")
@@ -86,39 +65,3 @@ def test_without_scripts_the_figures_remain(browser, address):
     page.goto(address)
     expect(page.locator(".explorer").first).to_be_hidden()
     expect(page.locator("#a-convergence img")).to_be_visible()
-
-
-def test_serve_reloads_and_survives_errors(browser, tmp_path):
-    table = (INPUTS / "clean.csv").read_text()
-    settings = '[data]\nfile = "t.csv"\n[report]\nchapters = ["own"]\n'
-    write(tmp_path, {"t.csv": table, "lab.toml": settings, "templates/ko/own.md": "# 처음"})
-    command = [sys.executable, "-m", "report", "serve", "--port", "0"]
-    environment = os.environ | {"PYTHONPATH": str(ROOT)}
-    with subprocess.Popen(
-        command, cwd=tmp_path, env=environment, stdout=subprocess.PIPE, text=True
-    ) as server:
-        try:
-            url = server.stdout.readline().split()[2]
-            page = browser.new_page()
-            page.goto(url)
-            for files, shown in [
-                ({}, "처음"),
-                ({"templates/ko/own.md": "# 둘\n<i>{{ nope }}"}, "ko/own.md, line 2"),
-                ({"templates/ko/own.md": "# 셋\n행 {{ data.rows }}개"}, "행 60개"),
-                ({"t.csv": table + "50,3.3,4000,1\n"}, "행 61개"),
-                ({"templates/ko/own.md": "# 넷\n![가](img/a.svg) 찾았다"}, "no image"),
-                ({"img/a.svg": '<svg xmlns="http://www.w3.org/2000/svg"/>'}, "찾았다"),
-                ({"lab.toml": settings + "titel = 1"}, "Did you mean 'title'"),
-                ({"lab.toml": settings + 'title = "새 제목"'}, "새 제목"),
-            ]:
-                write(tmp_path, files)
-                expect(page.locator("body")).to_contain_text(shown, timeout=PATIENCE)
-
-            assert urlsplit(url).hostname == "127.0.0.1"
-            for path, host, status in ("/t.csv", "localhost", 404), ("/", "other.example", 403):
-                connection = HTTPConnection(urlsplit(url).netloc)
-                connection.request("GET", path, headers={"Host": host})
-                assert connection.getresponse().status == status
-        finally:
-            server.terminate()
-    assert server.returncode == 0

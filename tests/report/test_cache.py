@@ -1,11 +1,14 @@
 import io
 import os
 import random
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 from PIL import Image
 
 from report.cache import Cache, digest
+from report.errors import InputError
 from report.worker import Worker
 from tests.running import write
 from tests.truth import INPUTS
@@ -96,3 +99,54 @@ def test_a_cached_build_still_names_the_files_to_watch(own_chapter, tmp_path):
     cold, cached = (own_chapter("![점](images/dot.png)", files=files) for _ in range(2))
     assert cold.inputs[str(tmp_path / "lab/templates/images/dot.png")]
     assert cached.inputs == cold.inputs
+
+
+def test_a_table_saved_twice_during_a_build_poisons_nothing(built, worker, tmp_path, monkeypatch):
+    """X is hashed, Y is there when the worker reads, and then X is back."""
+    table, submit, store = tmp_path / "t.csv", worker.submit, Cache(tmp_path / "cache")
+
+    def while_it_is_y(*job):
+        table.write_text(TABLE + "50,3.3,4000,1\n")
+        try:
+            submit(*job)()
+        finally:
+            table.write_text(TABLE)
+        return submit(*job)
+
+    table.write_text(TABLE)
+    with monkeypatch.context() as patch:
+        patch.setattr(worker, "submit", while_it_is_y)
+        with pytest.raises(InputError, match="changed during the build"):
+            built(table, store=store, chapters=("checks",))
+    assert built(table, store=store, chapters=("checks",)).results["data"]["rows"] == 60
+
+
+@pytest.mark.parametrize("name", ["templates/ko/own.md", "templates/ko/words.toml", "logo.png"])
+def test_nor_does_any_other_input(built, tmp_path, monkeypatch, name):
+    """Every read but the first finds another version."""
+    first, other = [version for version in [*VERSIONS[name], ""] if version is not None][:2]
+    write(tmp_path, {n: versions[0] for n, versions in VERSIONS.items() if versions[0]})
+    write(tmp_path, {name: first})
+    expected, store, reads = built(tmp_path).files, Cache(tmp_path / "cache"), []
+    opened = Path.open
+    write(tmp_path, {"other": other})
+
+    def swapping(path, *arguments, **options):
+        if path == tmp_path / name:
+            reads.append(path)
+            path = path if len(reads) == 1 else tmp_path / "other"
+        return opened(path, *arguments, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Path, "open", swapping)
+        built(tmp_path, store=store)
+    assert reads
+    assert built(tmp_path, store=store).files == expected
+
+
+def test_a_dead_worker_is_replaced():
+    with closing(Worker()) as worker:
+        first = worker.submit("os:getpid")()
+        with pytest.raises(InputError, match="was killed"):
+            worker.submit("os:_exit", 1)()
+        assert worker.submit("os:getpid")() != first
