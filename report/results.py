@@ -4,7 +4,7 @@ import json
 import math
 from typing import Any
 
-from report.settings import FORMAT
+RESULTS_FORMAT = 1
 
 # What results.json keeps of a problem. The rest serves the templates.
 _PROBLEM_KEYS = (
@@ -24,7 +24,7 @@ def results_json(core: dict[str, Any]) -> bytes:
         key: {name: problem[name] for name in _PROBLEM_KEYS if name in problem}
         for key, problem in core["problems"].items()
     }
-    results = {"format": FORMAT} | core | {"problems": problems}
+    results = {"format": RESULTS_FORMAT} | core | {"problems": problems}
     return json.dumps(_finite(results), ensure_ascii=False, indent=1).encode() + b"\n"
 
 

@@ -1,47 +1,65 @@
 """Holds a run to the variants that earlier runs wrote."""
 
+import json
 from collections.abc import Iterable
-from hashlib import sha256
 from pathlib import Path
 
-from msgspec import to_builtins
-
-from report.cache import digest
-from report.classset.key import Key
+from report.classset import format1
+from report.classset.folder import KEYS, key_file
+from report.classset.key import KEY_FORMAT, RESULTS, Key
+from report.classset.recipe import THE_DATA, ingredients, recipe_of
 from report.classset.roster import Student
-from report.dataset import Dataset
+from report.classset.stored_table import StoredTable, current_table, stored_table
 from report.errors import InputError
-from report.reading.text import fold
-from report.settings import Settings
+from report.lab import Lab
+from report.reading.text import fold, quote_some
 
 _REMEDY = "Variants that were written are never changed: {}, or choose a new folder with --out."
+_OLD_READER = (
+    "If the table is as it was, this logitlab reads it differently from the one that wrote the "
+    "set. The keys still grade, but only that version can add a student."
+)
 
 
-def recipe_of(dataset: Dataset, settings: Settings) -> dict[str, str]:
-    """The data as it was read, so that saving the table again changes nothing."""
-    model = settings.model
-    numbers = [sha256(array.tobytes()).hexdigest() for array in (dataset.features, dataset.y)]
-    parts = {
-        "the data": (numbers, dataset.names, dataset.target),
-        "model.seed": model.seed,
-        "model.lambda": model.lam,
-        "model.penalise_intercept": model.penalise_intercept,
-        "model.scaling": model.scaling,
-        "class.fraction": settings.class_set.fraction,
-        "[solver]": to_builtins(settings.solver),
-    }
-    return {name: digest(part)[:16] for name, part in parts.items()}
-
-
-def check_same_class(
-    out: Path, written: dict[str, Key], recipe: dict[str, str], roster: Iterable[Student]
-) -> None:
+def continue_class(
+    out: Path, written: dict[str, Key], lab: Lab
+) -> tuple[StoredTable, int, dict[str, str]]:
+    """The table, and the format and recipe that a key needs to be one of this set."""
+    stored = stored_table(out / KEYS) if written else None
+    try:
+        table = current_table(lab, stored)
+    except InputError as error:
+        if stored or not written:
+            raise
+        raise InputError(f"{out} cannot be continued. {error} {_OLD_READER}") from None
+    parts = ingredients(table.dataset, lab.settings)
+    version = min((key.format for key in written.values()), default=KEY_FORMAT)
+    recipe = recipe_of(format1.ingredients(parts) if version == 1 else parts)
     for key in written.values():
-        if changed := [name for name in recipe if key.recipe.get(name) != recipe[name]]:
-            raise InputError(
-                f"{' and '.join(changed)} changed since {out} was written. "
-                + _REMEDY.format("undo the change")
-            )
+        names = recipe | key.recipe
+        if changed := [name for name in names if key.recipe.get(name) != recipe.get(name)]:
+            message = [f"{' and '.join(changed)} changed since {out} was written."]
+            if THE_DATA in changed:
+                message += _data_changes(out / key_file(key.id, RESULTS), table)
+                message += [] if stored else [_OLD_READER]
+            raise InputError(" ".join([*message, _REMEDY.format("undo the change")]))
+    return table, version, recipe
+
+
+def _data_changes(results: Path, table: StoredTable) -> list[str]:
+    then, now = json.loads(results.read_bytes())["data"], table.dataset
+    terms, left_out = then["terms"][1:], now.rows_read - len(now.y)
+    changes = []
+    if gained := [name for name in now.names if name not in terms]:
+        changes.append(f"New terms: {quote_some(gained)}.")
+    if lost := [name for name in terms if name not in now.names]:
+        changes.append(f"Lost terms: {quote_some(lost)}.")
+    if left_out != then["incomplete_rows"]:
+        changes.append(f"Rows left out: {then['incomplete_rows']} then, {left_out} now.")
+    return changes
+
+
+def check_same_ids(out: Path, written: dict[str, Key], roster: Iterable[Student]) -> None:
     spelt = {fold(known): known for known in written}
     for student in roster:
         if (known := spelt.get(fold(student.id), student.id)) != student.id:

@@ -11,8 +11,8 @@ from report.reading.text import fold, quote_some
 ID_COLUMNS = ("id", "학번", "studentid", "student_id")
 LONGEST_ID = 64
 _SAFE = re.compile(r"\w([\w .@+-]*[\w-])?")
-# Windows' devices, with any extension, and the file that stands beside the keys' folders.
-_RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?|answers\.csv")
+# Windows' devices, with any extension, and the files that stand beside the keys' folders.
+_RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?|answers\.csv|table\.json")
 
 
 def find_column(table: Table, titles: tuple[str, ...]) -> str | None:

@@ -7,9 +7,11 @@ import msgspec
 from msgspec import Struct
 
 from report.errors import InputError
-from report.settings import FORMAT, Language, ModelSettings, SolverSettings
+from report.results import RESULTS_FORMAT
+from report.settings import Language, ModelSettings, SolverSettings
 
 RESULTS, DATA = "results.json", "data.csv"
+KEY_FORMAT = 2
 
 
 class Answer(Struct, frozen=True):
@@ -60,6 +62,7 @@ class Scheme(Struct, frozen=True):
 
 
 class Key(Struct, frozen=True, kw_only=True):
+    format: int = 1  # which did not say so. All keys of a set have one format.
     id: str
     name: str
     language: Language
@@ -77,7 +80,8 @@ class Key(Struct, frozen=True, kw_only=True):
 
 
 class _Version(Struct):
-    format: int
+    format: int = 1
+    variant: "_Version | None" = None
 
 
 class _Results(Struct):
@@ -98,11 +102,13 @@ def read_keys(folder: Path) -> dict[str, Key]:
 def _read_key(file: Path) -> Key:
     content = file.read_bytes()
     try:
-        version = msgspec.json.decode(content, type=_Version).format
-        if version != FORMAT:
-            raise InputError(
-                f"{file} has format {version}, but this logitlab reads {FORMAT}. Upgrade logitlab."
-            )
+        found = msgspec.json.decode(content, type=_Version)
+        for part, newest in (found, RESULTS_FORMAT), (found.variant, KEY_FORMAT):
+            if part and part.format > newest:
+                raise InputError(
+                    f"{file} has format {part.format}, but this logitlab reads up to {newest}. "
+                    "Upgrade logitlab."
+                )
         return msgspec.json.decode(content, type=_Results).variant
     except msgspec.DecodeError as error:
         raise InputError(

@@ -11,14 +11,14 @@ from report.classset import warn
 from report.classset.answers import ANSWERS, answers_csv
 from report.classset.collisions import check_distinct
 from report.classset.folder import KEYS, files_present, is_complete, write_bundle
-from report.classset.history import check_same_class, check_same_variant, recipe_of
+from report.classset.history import check_same_ids, check_same_variant, continue_class
 from report.classset.jobs import solve_student, typeset_student, workers
 from report.classset.key import Key, read_keys
 from report.classset.privacy import keep_out_of_git
 from report.classset.roster import Student
+from report.classset.stored_table import TABLE
 from report.classset.variants import Course
-from report.classset.wording import wording_digest
-from report.dataset import load_dataset
+from report.classset.wording import wording_digests
 from report.lab import Lab
 from report.output import write_output
 from report.reading.text import quote_some
@@ -35,13 +35,13 @@ class Outcome:
 class ClassSet:
     def __init__(self, lab: Lab, out: Path) -> None:
         self._lab, self._out = lab, out
-        self._dataset = load_dataset(lab.table, lab.settings.data)
-        self._recipe, self._wording = recipe_of(self._dataset, lab.settings), wording_digest(lab)
         self._keys = read_keys(out / KEYS)
+        self._table, self._format, self._recipe = continue_class(out, self._keys, lab)
+        self._wordings = wording_digests(lab)
         self._outcome = Outcome()
 
     def update(self, roster: list[Student], jobs: int) -> Outcome:
-        check_same_class(self._out, self._keys, self._recipe, roster)
+        check_same_ids(self._out, self._keys, roster)
         if gone := sorted(self._keys.keys() - {student.id for student in roster}):
             warn(f"Not on the roster, but their keys and handouts are kept: {quote_some(gone)}.")
         pending = [student for student in roster if not self._is_done(student)]
@@ -50,11 +50,12 @@ class ClassSet:
             with workers(min(jobs, len(pending))) as parallel, warnings.catch_warnings():
                 # After an error or an interruption, joblib points out the work that it dropped.
                 warnings.filterwarnings("ignore", module="joblib")
-                course = Course.of(self._lab, self._dataset)
+                course = Course.of(self._lab, self._table.dataset)
                 self._write(parallel, course, self._solve(parallel, course, pending))
         if self._keys:
             keep_out_of_git(self._out)
-            write_output(self._out / KEYS, {ANSWERS: answers_csv(self._keys.values())})
+            files = {ANSWERS: answers_csv(self._keys.values()), TABLE: self._table.encode()}
+            write_output(self._out / KEYS, files)
         return self._outcome
 
     def _is_done(self, student: Student) -> bool:
@@ -62,7 +63,8 @@ class ClassSet:
         return (
             key is not None
             and is_complete(key, files_present(self._out, key))
-            and (key.name, key.wording) == (student.name, self._wording)
+            and key.name == student.name
+            and key.wording in self._wordings
         )
 
     def _solve(self, parallel: Parallel, course: Course, pending: list[Student]) -> list[Key]:
@@ -73,7 +75,7 @@ class ClassSet:
             if old := self._keys.get(key.id):
                 check_same_variant(self._out, key, old)
                 key = replace(key, schemes=old.schemes, files=files_present(self._out, old))
-            keys.append(replace(key, wording=self._wording))
+            keys.append(replace(key, format=self._format, wording=self._wordings[0]))
         check_distinct([key for key in keys if key.id not in self._keys], self._keys.values())
         return keys
 

@@ -6,10 +6,10 @@ from typing import Any
 from jinja2 import StrictUndefined
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
-from report import __version__
 from report.cache import digest, file_digest
+from report.classset import format1
+from report.classset.recipe import chosen_settings
 from report.lab import Lab
-from report.locations import TEMPLATES
 from report.typesetting.environment import template_errors
 from report.typesetting.sources import Sources
 from report.typesetting.variables import report_variables
@@ -34,12 +34,14 @@ class PlainTemplates:
             return template.render(variables, words=self.words)
 
 
-def wording_digest(lab: Lab) -> str:
-    """Of all that decides how the documents read, and none of what decides the numbers."""
+def wording_digests(lab: Lab) -> tuple[str, str]:
+    """Of the instructor's say in how the documents read, as written now and as format 1 had it."""
     report = lab.settings.report
     files: list[Path] = [lab.folder / report.logo]
-    for folder in filter(None, (lab.templates, TEMPLATES)):
+    if lab.templates:
         for pattern in ("*.html", "*.css", "shared/**/*", f"{report.language}/**/*"):
-            files += sorted(folder.glob(pattern))
+            files += sorted(lab.templates.glob(pattern))
     contents = [(file.name, file_digest(file)) for file in files if file.is_file()]
-    return digest(__version__, report_variables(lab) | {"chapters": None}, contents)
+    chosen = chosen_settings(lab.settings).get("report", {}).keys() - {"chapters"}
+    variables = {name: value for name, value in report_variables(lab).items() if name in chosen}
+    return digest(variables, contents), format1.wording_digest(variables, contents)

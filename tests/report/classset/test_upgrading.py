@@ -1,0 +1,117 @@
+"""A class set outlives new settings, new templates and a new way to read tables."""
+
+import shutil
+from dataclasses import fields, replace
+
+import msgspec
+import numpy as np
+import pytest
+
+from report.classset import format1
+from report.classset.history import continue_class
+from report.classset.key import read_keys
+from report.classset.recipe import ingredients, recipe_of
+from report.classset.stored_table import TABLE, current_table, stored_table
+from report.classset.wording import wording_digests
+from report.dataset import load_dataset
+from report.errors import InputError
+from report.lab import open_lab
+from report.locations import BUNDLED_LAB
+from tests.report.classset.support import make_class, snapshot
+from tests.truth import ROOT
+
+FROZEN = ROOT / "tests" / "format1"
+READER = "report.classset.stored_table.load_dataset"
+
+
+def refusing(*_):
+    raise InputError("table.csv: a cell is ambiguous.")
+
+
+def edited_lab(folder, file, old, new):
+    lab = shutil.copytree(FROZEN / "lab", folder / "lab")
+    (lab / file).write_text((lab / file).read_text("utf-8").replace(old, new, 1), "utf-8")
+    return open_lab(lab)
+
+
+@pytest.mark.parametrize("shape", [dict, format1.ingredients])
+def test_a_later_setting_counts_only_once_it_is_chosen(monkeypatch, shape):
+    lab = open_lab(FROZEN / "lab")
+    dataset, settings = load_dataset(lab.table, lab.settings.data), lab.settings
+
+    def recipe_with(momentum):
+        def later(given):
+            tree = msgspec.to_builtins(given)
+            tree["solver"]["B"]["momentum"] = momentum if given is settings else 0.9
+            return tree | {"later": {"weights": "equal"}}
+
+        monkeypatch.setattr("report.classset.recipe.to_builtins", later)
+        return recipe_of(shape(ingredients(dataset, settings)))
+
+    today = recipe_of(shape(ingredients(dataset, settings)))
+    assert recipe_with(0.9) == today
+    assert [name for name, part in recipe_with(0.5).items() if part != today[name]] == ["[solver]"]
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "named"),
+    [("seed = 3", "", "model.seed"), ("iterations = 30", "iterations = 31", r"\[solver\]")],
+)
+def test_an_old_set_still_notices_a_changed_setting(tmp_path, old, new, named):
+    lab = edited_lab(tmp_path, "lab.toml", old, new)
+    with pytest.raises(InputError, match=f"^{named} changed"):
+        continue_class(FROZEN / "class", read_keys(FROZEN / "class/keys"), lab)
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "same"),
+    [
+        ("lab.toml", ', "pitfalls"', "", True),
+        ("lab.toml", "회귀 실습", "회귀 과제", False),
+        ("lab.toml", 'language = "ko"', 'language = "en"', False),
+        ("templates/ko/b.md", "함께", "따로", False),
+    ],
+)
+def test_an_old_set_is_set_again_only_for_a_change_of_ones_own(tmp_path, file, old, new, same):
+    written = read_keys(FROZEN / "class/keys")["001"].wording
+    assert (written in wording_digests(edited_lab(tmp_path, file, old, new))) == same
+
+
+def test_the_stored_table_is_the_table(tmp_path):
+    lab = open_lab(FROZEN / "reread/table.csv")
+    table = current_table(lab, None)
+    (tmp_path / TABLE).write_bytes(table.encode())
+    back = stored_table(tmp_path).dataset
+    assert back.encoded
+    for field in fields(back):
+        np.testing.assert_equal(getattr(back, field.name), getattr(table.dataset, field.name))
+
+
+def test_a_new_set_needs_no_reader_and_takes_a_table_saved_again(class_set, tmp_path, monkeypatch):
+    lab, keys = shutil.copytree(BUNDLED_LAB.parent, tmp_path / "lab"), read_keys(class_set / "keys")
+    with monkeypatch.context() as patch:
+        patch.setattr(READER, refusing)
+        assert len(continue_class(class_set, keys, open_lab(lab))[0].dataset.y) == 768
+    table = lab / "diabetes2.csv"
+    table.write_bytes(table.read_bytes().replace(b"6,148", b"6.0,148", 1))
+    assert continue_class(class_set, keys, open_lab(lab))[1:] == (2, keys["007"].recipe)
+
+
+def with_another_term(path, settings):
+    dataset = load_dataset(path, settings)
+    return replace(dataset, names=("region=NA", *dataset.names[1:]))
+
+
+@pytest.mark.parametrize(
+    ("reader", "reason"), [(with_another_term, "New terms: 'region=NA'"), (refusing, "ambiguous")]
+)
+def test_an_old_set_that_is_read_differently_takes_nobody(
+    tmp_path, monkeypatch, capsys, reader, reason
+):
+    out = shutil.copytree(FROZEN / "reread", tmp_path / "class")
+    monkeypatch.setattr(READER, reader)
+    assert make_class(out, {"003": ""}, out / "table.csv") == 2
+    said = capsys.readouterr().err
+    assert reason in said
+    assert "reads it differently" in said
+    assert snapshot(out) == snapshot(FROZEN / "reread")
