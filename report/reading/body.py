@@ -14,14 +14,12 @@ from report.errors import InputError
 from report.reading.header import HEAD_ROWS, Record, column_names
 from report.reading.limits import check_shape
 from report.reading.numbers import is_number
-from report.reading.text import clean, fold, quote
+from report.reading.summaries import is_summary, names_a_statistic
+from report.reading.text import clean, quote
 
 _BATCH_CELLS = 200_000
 _FOOTER_ROWS = 12
 _PADDING = " \t\r\n\x1a\xa0\u200b\u3000\ufeff"
-_SUMMARY = re.compile(
-    r"((grand|sub)?totals?|sum|mean|average|avg|합계|총계|총합|소계|계|평균)(\(.*\))?:?"
-)
 _NOTE = re.compile(r"```|[*※] ?\D|# |(source|notes?|출처|자료|주) ?[:)]|\(\d+ rows", re.IGNORECASE)
 
 
@@ -102,22 +100,30 @@ def _rows_equal_to(wanted: list[str], body: Body) -> NDArray[np.intp]:
 
 def _drop_footer(body: Body, keep: NDArray[np.bool_]) -> None:
     last = np.flatnonzero(keep)[-_FOOTER_ROWS:]
+    data_rows, footer = keep.copy(), []
     for row in last[:0:-1]:
         cells = [clean(column[row].as_py()) for column in body.columns]
-        filled = [at for at, cell in enumerate(cells) if cell]
-        if filled and not _is_footer(body, row, cells[filled[0]], filled, keep[last[0] : row]):
+        statistic = _is_labelled_as_statistic(body, row, cells)
+        if not (statistic or _is_note(cells, keep[last[0] : row])):
+            break
+        data_rows[row] = False
+        footer.append((row, cells, statistic))
+    for row, cells, statistic in footer:
+        if statistic and not is_summary(cells, body.columns, data_rows):
             return
         keep[row] = False
 
 
-def _is_footer(
-    body: Body, row: int, first: str, filled: list[int], kept_above: NDArray[np.bool_]
-) -> bool:
-    if _SUMMARY.fullmatch(fold(first)):
-        # "Average" may be a grade like any other.
-        column = body.columns[filled[0]]
-        return bool(pc.index(column, column[row]).as_py() == row)
-    if len(filled) > 1 or is_number(first):
-        return False
-    set_apart = len(body.columns) > 2 and not kept_above.all() and " " in first
-    return set_apart or _NOTE.match(first) is not None
+def _is_labelled_as_statistic(body: Body, row: int, cells: list[str]) -> bool:
+    for cell, column in zip(cells, body.columns, strict=True):
+        if cell:
+            # "Average" may be a grade like any other.
+            return names_a_statistic(cell) and pc.index(column, column[row]).as_py() == row
+    return False
+
+
+def _is_note(cells: list[str], kept_above: NDArray[np.bool_]) -> bool:
+    if len(filled := [cell for cell in cells if cell]) != 1:
+        return not filled
+    set_apart = len(cells) > 2 and not kept_above.all() and " " in filled[0]
+    return not is_number(filled[0]) and (set_apart or _NOTE.match(filled[0]) is not None)

@@ -3,15 +3,16 @@
 import codecs
 import csv
 import io
+import re
 from collections import Counter
 from collections.abc import Generator
 from contextlib import closing, suppress
 from itertools import islice
 from pathlib import Path
 
-import charset_normalizer
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from report.errors import InputError
 from report.reading.body import Body, collect, take_head, tidy
@@ -20,22 +21,20 @@ from report.reading.limits import check_shape
 from report.reading.table import Table
 from report.reading.text import clean
 
-ENCODINGS = ["utf_8", "utf_16", "cp949", "cp1252"]
+ENCODINGS = ["utf-8", "cp949", "cp1252"]
 # A tie goes to the earlier one, since commas also occur inside numbers.
 SEPARATORS = "\t;|,"
 # The encoding and the separator are judged by this much of the file.
 SAMPLE_BYTES = 2**20
 PARALLEL_BYTES = 2**18
 
+_LONE_RETURN = re.compile(r"\r[^\n]")  # A line end that `_count_lines` misses.
+_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _ENCODING_FIX = "Save it as CSV UTF-8, or set `encoding` under [data] in lab.toml."
 
 
 def read_delimited(path: Path, encoding: str | None) -> Table:
-    with path.open("rb") as file:
-        sample = file.read(SAMPLE_BYTES) + file.readline(SAMPLE_BYTES)
-    if sample.startswith(codecs.BOM_UTF16_LE) and len(sample) % 2:
-        sample += b"\0"  # The other half of the line end.
-    encoding = clean(encoding or "") or _encoding_of(path.name, sample)
+    encoding = clean(encoding or "") or _encoding_of(path)
     try:
         return _read(path, encoding)
     except LookupError:
@@ -45,11 +44,21 @@ def read_delimited(path: Path, encoding: str | None) -> Table:
         raise InputError(f"{path.name} is not {encoding} text. {_ENCODING_FIX}") from None
 
 
-def _encoding_of(file: str, sample: bytes) -> str:
-    match = charset_normalizer.from_bytes(sample, cp_isolation=ENCODINGS).best()
-    if match is None:
-        raise InputError(f"{file} is not a table in a known format or encoding. {_ENCODING_FIX}")
-    return match.encoding
+def _encoding_of(path: Path) -> str:
+    from bs4 import UnicodeDammit
+
+    with path.open("rb") as file:
+        sample = file.read(SAMPLE_BYTES)
+    if len(sample) == SAMPLE_BYTES and not sample.startswith(_UTF16_MARKS):
+        sample = sample.rstrip(bytes(range(0x41, 0x100)))  # The last character may be cut.
+    found = UnicodeDammit(sample or b" ", user_encodings=ENCODINGS).original_encoding
+    if found in ("utf-16le", "utf-16be"):
+        return "utf-16"
+    if found not in ENCODINGS:
+        raise InputError(
+            f"{path.name} is not a table in a known format or encoding. {_ENCODING_FIX}"
+        )
+    return str(found)
 
 
 def _read(path: Path, encoding: str) -> Table:
@@ -64,8 +73,12 @@ def _read(path: Path, encoding: str) -> Table:
         head = take_head(records)
     header = find_header(path.name, "line", head)
     body = None
-    if path.stat().st_size > PARALLEL_BYTES:
-        body = _read_regular(path, encoding, separator, header, len(head[-1][1]))
+    # A header may span lines, so the body starts where the next record does.
+    below = [record for record in head if record[0] > header[0]]
+    large = path.stat().st_size > PARALLEL_BYTES
+    if below and large and not _LONE_RETURN.search(opening):
+        skipped, fields = below[0][0] - 1, len(below[-1][1])
+        body = _read_regular(path, encoding, separator, skipped, len(header[1]), fields)
     if body is None:
         with closing(_records(path, encoding, separator)) as records:
             body = collect(path.name, "line", header, records)
@@ -107,13 +120,12 @@ def _records(path: Path, encoding: str, separator: str) -> Generator[Record, Non
 
 
 def _read_regular(
-    path: Path, encoding: str, separator: str, header: Record, fields: int
+    path: Path, encoding: str, separator: str, skipped: int, width: int, fields: int
 ) -> Body | None:
     """Parse in parallel if each line is one row of `fields` cells; otherwise give None."""
     from pyarrow import csv as arrow_csv
 
-    header_line, width = header[0], len(header[1])
-    rows = _count_lines(path) - header_line
+    rows = _count_lines(path) - skipped
     check_shape(path.name, rows, width)
     if fields < width or separator == " ":
         return None
@@ -124,7 +136,7 @@ def _read_regular(
                 file,
                 arrow_csv.ReadOptions(
                     column_names=keys,
-                    skip_rows=header_line,
+                    skip_rows=skipped,
                     encoding="utf8" if encoding == "utf-8-sig" else encoding,
                     block_size=max(SAMPLE_BYTES, 2**14 * fields),
                 ),
@@ -135,12 +147,11 @@ def _read_regular(
         return None
     overflows = any(any(map(str.strip, c.unique().to_pylist())) for c in parsed.columns[width:])
     # Arrow takes a quote after a space for text.
-    padded_quotes = any(
-        cell.startswith(' "') for c in parsed.columns for cell in c[:50].to_pylist()
-    )
+    padded = (cells.filter(pc.starts_with(cells, " ")) for cells in parsed.columns)
+    padded_quotes = any(pc.any(pc.match_substring_regex(c, '^ +"')).as_py() for c in padded)
     if parsed.num_rows != rows or overflows or padded_quotes:
         return None
-    return Body(parsed.columns[:width], np.arange(rows, dtype=np.int64) + header_line + 1)
+    return Body(parsed.columns[:width], np.arange(rows, dtype=np.int64) + skipped + 1)
 
 
 def _count_lines(path: Path) -> int:

@@ -17,7 +17,7 @@ def read_table(
     """Read a table, whose format is told from its content. It may have no rows.
 
     Of a workbook it reads the first sheet, or the first that has the column `target`. An empty
-    `target` stands for an unknown column: a larger sheet further on is then an error.
+    `target` stands for any column. With a `target`, a longer such sheet further on is an error.
     """
     try:
         if not path.is_file():

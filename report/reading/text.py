@@ -1,5 +1,6 @@
 """Cell text made fit to show and to compare."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 
@@ -18,6 +19,12 @@ def clean(text: str) -> str:
 def fold(text: str) -> str:
     """A key under which spellings that differ only in case, width or spaces are equal."""
     return unicodedata.normalize("NFKC", clean(text)).casefold().replace(" ", "")
+
+
+def name_words(name: str) -> str:
+    """patientID and "Patient_Id (new)" both give "patient id"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub(r"(?<=.)\(.*\)$", "", name))
+    return " ".join(re.findall(r"[^\W_]+", spaced.lower()))
 
 
 def quote(text: str) -> str:

@@ -50,22 +50,26 @@ def _load_sheet(path: Path, wanted: str | None, target: str | None, zipped: bool
         elif not (names := [item.name for item in sheets if fold(item.name) == fold(wanted)]):
             hint = suggest(wanted, (item.name for item in sheets))
             raise InputError(f"{path.name} has no sheet {quote(wanted)}. {hint}")
-        passed_over, tables = [], []
+        passed_over, tables, with_target = [], [], []
         for name in names:
             if zipped:
                 xlsx.check_extent(path, name)
             sheet = book.get_sheet_by_name(name, load_merged_cells=True)
             if sheet.height < 2 or sheet.width < 2:
                 passed_over.append(sheet)  # Empty, a cover note, or a single column.
-            elif target is None or (target and _has_column(path, sheet, target)):
+            elif target is None:
                 return sheet
+            elif target and _has_column(path, sheet, target):
+                with_target.append(sheet)
             else:
                 tables.append(sheet)
-        largest = max(tables or passed_over, key=lambda sheet: sheet.height)
-        if tables and not target and largest is not tables[0]:
+        largest = max(with_target or tables or passed_over, key=lambda sheet: sheet.height)
+        # The first may be a codebook or a filled-in example.
+        if (rivals := with_target if target else tables) and largest is not rivals[0]:
+            fix = "Name one as" if target else "Name the target with --target, or"
             raise InputError(
-                f"{path.name} has tables on the sheets {quote(tables[0].name)} and "
-                f"{quote(largest.name)}. Name the target with --target, or `sheet` in lab.toml."
+                f"{path.name} has tables on the sheets {quote(rivals[0].name)} and "
+                f"{quote(largest.name)}. {fix} `sheet` under [data] in lab.toml."
             )
         return largest
 

@@ -49,6 +49,7 @@ def contents(table):
         ("\ufeffa,b,c\n1,2,x\n\ufeffa,b,c\n3,4,y\n", [2, 4]),
         ("a,b,c\n1,2,x\n3,4,y\n합 계,6,\nMean,3,\n\nMade by the clinic\n", [2, 3]),
         ("```csv\na,b,c\n1,2,x\n3,4,y\n```\n", [3, 4]),
+        ('a,"b\n",c\n1,2,x\n3,4,y\n', [3, 4]),
         ('a,b,c\n1,2,"x\n"\n3,4,y\n', [2, 4]),
     ],
 )
@@ -145,3 +146,48 @@ def test_what_csv_writes_is_read_back(read, notes, separator):
     rows = [[at, note, at % 2] for at, note in enumerate(notes)]
     csv.writer(text, delimiter=separator).writerows([["n", "note", "result"], *rows])
     assert read(text.getvalue()).cells("note") == [" ".join(note.split()) for note in notes]
+
+
+@pytest.mark.parametrize("sign", "£°é±µ€")
+def test_valid_utf8_wins(read, sign):
+    assert read("price,y\n" + f"{sign}15,1\n" * 200).cells("price")[0] == f"{sign}15"
+
+
+def test_a_character_cut_by_the_sample_does_not_change_the_encoding(read, monkeypatch):
+    for size in range(30, 36):
+        monkeypatch.setattr(delimited, "SAMPLE_BYTES", size)
+        assert read("x,y\n" + "1,서울\n" * 9).cells("y") == ["서울"] * 9
+
+
+def test_a_roster_may_end_with_max(read):
+    assert len(read("name,id,year\nUla,101,1\nOdo,102,2\nIvo,103,1\nMax,104,2\n")) == 4
+
+
+@settings(
+    derandomize=True, max_examples=150, deadline=None, suppress_health_check=list(HealthCheck)
+)
+@given(
+    st.sampled_from(["", "Title\n", '"Two\nlines"\n\n']),
+    st.lists(st.text('ab,"\r\n ', max_size=4), min_size=3, max_size=3),
+    st.lists(st.sampled_from(["x", "", " ", 'a"b', "a,b", "a\nb", " x"]), max_size=5),
+    st.sampled_from(["\n", "\r\n", "\r", "\n\n"]),
+    st.sampled_from([",", ";", ", ", ",  "]),
+    st.sampled_from(["utf-8", "utf-16", "cp949"]),
+)
+def test_both_paths_give_the_same_table(tmp_path, title, heads, notes, end, separator, encoding):
+    rows = [[f"열{at}{head}z" for at, head in enumerate(heads)]]
+    rows += [[str(at), note, "1"] for at, note in enumerate(notes)]
+    quoted = (['"{}"'.format(cell.replace('"', '""')) for cell in row] for row in rows)
+    path = tmp_path / "t.csv"
+    path.write_bytes((title + "".join(separator.join(r) + end for r in quoted)).encode(encoding))
+
+    def outcome(threshold):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(delimited, "PARALLEL_BYTES", threshold)
+            try:
+                table = read_table(path)
+            except InputError as error:
+                return str(error)
+        return contents(table), table.lines.tolist()
+
+    assert outcome(0) == outcome(10**9)
