@@ -43,6 +43,7 @@ class DataSettings(Section, frozen=True):
     sheet: str | None = None
     encoding: str | None = None
     decimal: Literal[".", ","] | None = None
+    public: bool = False
 
 
 class ModelSettings(Section, frozen=True):

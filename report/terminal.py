@@ -17,13 +17,7 @@ def describe(results: Facts) -> list[str]:
         f"Data: {data['file']}, {data['rows']:,} rows, {len(data['terms'])} terms. "
         f"Positive class: {data['target']} = {data['positive']} ({data['positives']:,} of them)."
     ]
-    if data["incomplete_rows"]:
-        lines.append(f"Incomplete rows left out: {data['incomplete_rows']:,}.")
-    if data["left_out"]:
-        columns = ", ".join(f"{column['name']} ({column['reason']})" for column in data["left_out"])
-        lines.append(f"Left out: {columns}.")
-    if min(data["positives"], data["negatives"]) == 1:
-        lines.append("One class is a single row, and any fit gives that row away. Do not publish.")
+    lines += _reading_notes(data)
     lines += [f"{key}: {_outcome(problem)}" for key, problem in results["problems"].items()]
     failed = [check for check in checks if not check["passed"]]
     lines += [
@@ -31,6 +25,38 @@ def describe(results: Facts) -> list[str]:
         for check in failed
     ]
     lines.append(f"Checks: {len(checks) - len(failed)} of {len(checks)} passed.")
+    return lines
+
+
+def _reading_notes(data: Facts) -> list[str]:
+    lines = []
+    if incomplete := data["incomplete_rows"] - data["rare_rows"]:
+        lines.append(f"Incomplete rows left out: {incomplete:,}.")
+    if data["left_out"]:
+        columns = ", ".join(f"{column['name']} ({column['reason']})" for column in data["left_out"])
+        lines.append(f"Left out: {columns}.")
+    if data["rare"]:
+        columns = ", ".join(column["name"] for column in data["rare"])
+        lines.append(
+            f"Rows left out for a level of under 3 rows in {columns}: {data['rare_rows']:,}."
+        )
+    lines += [
+        f"{pool['term']} stands for {pool['levels']:,} levels of under 3 rows each, "
+        f"{pool['rows']:,} rows in all."
+        for pool in data["pooled"]
+    ]
+    if data["rare"] or data["pooled"] or any(c["reason"] == "rare" for c in data["left_out"]):
+        lines.append("To keep and print a column's rare levels, list it in `categorical`.")
+    if data["numbered"]:
+        lines.append(
+            f"The levels of {', '.join(data['numbered'])} may be people, so they are printed as "
+            "1, 2, …. To show them, list the column in `categorical`."
+        )
+    lines += [
+        f"'{note['marker']}' in {note['name']} is read as {note['meaning']}. If it marks a missing "
+        "value, list it in `missing`."
+        for note in data["markers"]
+    ]
     return lines
 
 

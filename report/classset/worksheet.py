@@ -30,7 +30,8 @@ GIVEN = {
     "data": (
         "file", "sha256", "rows", "terms", "target", "positive", "negative", "positives",
         "negatives", "positive_share", "features", "incomplete_rows", "missing", "zeros",
-        "left_out", "encoded", "condition", "separation", "dependence",
+        "left_out", "encoded", "condition", "separation", "dependence", "rare_rows", "rare",
+        "pooled", "numbered",
     ),
     "setup": (
         "lam", "lam_chosen", "penalise_intercept", "scaling", "start", "seed", "methods",

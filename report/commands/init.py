@@ -54,6 +54,10 @@ def run(options: Namespace) -> int:
     if not copy.exists():
         shutil.copyfile(table, copy)
         print(f"Copied the table to {copy}. If its rows are private, keep the repository private.")
+    print(
+        "The workflow publishes the report on GitHub Pages. That site is public, even from a "
+        "private repository."
+    )
     if not source:
         print("To publish, set the repository variable LOGITLAB_SOURCE to logitlab's git URL.")
     print(f"Next: logitlab build {folder / 'lab.toml'}")

@@ -1,17 +1,20 @@
 """A column as categories, with spellings that differ only in case or spaces merged."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from report.dataset.missing import MissingCodes
+from report.dataset.missing import DASHES, TRACES, MissingCodes
+from report.dataset.polarity import is_yes_or_no
 from report.reading.numbers import Mark, parse_number
 from report.reading.text import clean, fold
 
 _BARE_NUMBER = re.compile(r"[-+−]?[\d.,]+(e[-+]?\d+)?")
+_ALLELE_PAIRS = re.compile(r"(?:([a-z])\1)+", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,22 +41,45 @@ def level_key(text: str, decimal: Mark = ".") -> float | str:
     return folded if number is None or abs(number) > 2**53 else number
 
 
-def read_categories(cells: pa.ChunkedArray, missing: MissingCodes, decimal: Mark) -> Categories:
-    spellings, positions = distinct_cells(cells)
-    counts = np.bincount(positions, minlength=len(spellings))
-    keys = [level_key(text, decimal) for text in spellings]
-    absent = {*missing.among_words(spellings), *missing.numbers}
-    if len({key for key in keys if isinstance(key, float)}) > 1 and all(
-        isinstance(key, float) or key in missing.among_numbers for key in keys
-    ):
-        absent |= missing.among_numbers
+def read_categories(
+    cells: pa.ChunkedArray,
+    missing: MissingCodes,
+    decimal: Mark,
+    *,
+    target: bool = False,
+    declared: bool = False,
+) -> Categories:
+    """A `declared` column is one that the `categorical` setting lists."""
+    raw, positions = distinct_cells(cells)
+    spellings = list(map(clean, raw))
+    counts: Counter[str] = Counter()
+    for text, count in zip(spellings, np.bincount(positions).tolist(), strict=True):
+        counts[text] += count
+    keys = {text: level_key(text, decimal) for text in counts}
+    absent = {*missing.among_words(counts, target=target), *missing.numbers}
+    numbers = {key for key in keys.values() if isinstance(key, float)}
+    if len(numbers) > 1 and set(keys.values()) - numbers <= missing.among_numbers:
+        # Beside a 0, None is Python's word for a missing value.
+        is_level = declared and not (0 in numbers and "None" in counts)
+        absent |= missing.among_numbers - ({"none"} if is_level else set())
+    keys = {text: key for text, key in keys.items() if key not in absent}
+    if not target:
+        keys |= {text: text.replace(" ", "") for text in _told_apart_by_case(keys)}
     shown: dict[float | str, str] = {}
-    for at in sorted(range(len(keys)), key=lambda at: (-counts[at], spellings[at])):
-        if keys[at] not in absent:
-            shown.setdefault(keys[at], _shown(keys[at], clean(spellings[at])))
+    for text in sorted(keys, key=lambda text: (-counts[text], text)):
+        shown.setdefault(keys[text], _shown(keys[text], text))
     rank = {key: at for at, key in enumerate(sorted(shown, key=_natural_order))}
-    codes = np.array([rank.get(key, -1) for key in keys], dtype=np.int32)
+    codes = np.array([rank[keys[t]] if t in keys else -1 for t in spellings], dtype=np.int32)
     return Categories(tuple(shown[key] for key in rank), codes[positions])
+
+
+def _told_apart_by_case(keys: dict[str, float | str]) -> list[str]:
+    """Genotypes like AA, Aa and aa, and any words that would otherwise all be one level."""
+    words = [text for text, key in keys.items() if isinstance(key, str) and not is_yes_or_no(text)]
+    if len(set(keys.values())) == 1:
+        return words
+    pairs = [text for text in words if _ALLELE_PAIRS.fullmatch(text)]
+    return pairs if any(not (text.isupper() or text.islower()) for text in pairs) else []
 
 
 def _shown(key: float | str, spelling: str) -> str:
@@ -62,9 +88,11 @@ def _shown(key: float | str, spelling: str) -> str:
 
 
 def _natural_order(key: float | str) -> tuple[float, list[str], str]:
-    """Numbers by size, then words, with "week 2" before "week 10"."""
+    """Numbers by size, then words, with "week 2" before "week 10", and - and ± before +."""
     if isinstance(key, float):
         return key, [], ""
+    if key in DASHES or key in TRACES:
+        return np.inf, [] if key in DASHES else [""], key
     return (
         np.inf,
         [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", key)],

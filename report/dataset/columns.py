@@ -15,7 +15,7 @@ from report.reading import Table
 from report.reading.decimal_marks import DecimalMarks
 from report.reading.limits import MAX_TERMS, check_limit
 from report.reading.numbers import is_number
-from report.reading.text import clean, fold, quote
+from report.reading.text import clean, fold, name_words, quote
 
 Column = Numbers | Categories
 
@@ -32,35 +32,50 @@ def read_column(
     categorical: bool,
 ) -> Column | Reason:
     """A column's values, or why it is left out. No guess leaves out a `chosen` one."""
-    cells, words = table.columns[name], identifiers.name_words(name)
+    cells, words = table.columns[name], name_words(name)
     sample = _sample(cells, missing)
     guess = not (chosen or categorical)
-    if not categorical and dates.are_written_dates(sample):
-        if chosen:
+    if guess and sample and identifiers.surely_identifies(words, sample):
+        return "identifier"
+
+    def if_few_levels() -> Categories | None:
+        column = None if _too_varied(cells) else read_categories(cells, missing, ".")
+        return column if column and identifiers.has_few_levels(column) else None
+
+    if sample and not categorical and (role := _apparent_role(words, sample)):
+        if (few := if_few_levels()) or guess:
+            return few or role
+        if dates.are_written_dates(sample):
             raise InputError(
                 f"{table.file}: column {quote(name)} holds dates. Turn them into numbers, such "
                 "as days since the start, or take the column out of `features` in lab.toml."
             )
-        return "date"
-    if guess and sample:
-        if identifiers.named_as_identifier(words, sample) or identifiers.cells_identify(sample):
-            return "identifier"
-        if dates.are_numeric_dates(words, sample):
-            return "date"
-        if not any(map(is_number, sample)) and _too_varied(cells):
-            return "identifier"
+    if guess and sample and not any(map(is_number, sample)) and _too_varied(cells):
+        return "identifier"
     decimal = marks.of(name)
     values = None if categorical else read_numbers(table, name, missing, decimal)
     if values is not None:
-        role = uninformative(values) or (identifiers.numeric_role(words, values) if guess else None)
-        return role or values
+        if reason := uninformative(values):
+            return reason
+        if role := identifiers.numeric_role(words, values):
+            return if_few_levels() or (role if guess else values)
+        return values
     if not guess:
         what, fix = f"categories in column {quote(name)}", "Leave it out, or merge categories."
         check_limit(table.file, pc.count_distinct(cells).as_py(), MAX_TERMS, what, fix)
-    column = read_categories(cells, missing, decimal)
+    column = read_categories(cells, missing, decimal, declared=categorical)
     if reason := uninformative(column):
         return reason
     return "identifier" if guess and identifiers.levels_identify(words, column) else column
+
+
+def _apparent_role(words: str, sample: list[str]) -> Reason | None:
+    """What the column is, unless it turns out to have only a few levels."""
+    if dates.are_written_dates(sample):
+        return "date"
+    if identifiers.are_labels(words, sample):
+        return "identifier"
+    return "date" if dates.are_numeric_dates(words, sample) else None
 
 
 def is_missing(column: Column) -> NDArray[np.bool_]:

@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 
 from report.dataset.categories import Categories, level_key
 from report.dataset.columns import Column, is_missing, read_column
-from report.dataset.missing import MissingCodes
-from report.dataset.model import Dataset, LeftOut, Reason
-from report.dataset.rows import complete_rows
+from report.dataset.missing import MissingCodes, is_marker
+from report.dataset.model import FEWEST_ROWS, Dataset, LeftOut, RareLevels, Reason
+from report.dataset.privacy import printable
+from report.dataset.rows import Selection, select_rows
 from report.dataset.target import read_target
 from report.dataset.terms import encode, fill_matrix, term_names
 from report.errors import InputError
@@ -30,22 +31,37 @@ def load_dataset(path: Path, settings: DataSettings) -> Dataset:
         raise InputError(f"{file} has column names but no rows of data.")
     target = order[-1] if settings.target is None else table.find(settings.target)
     suspects = dict.fromkeys(map(table.find, settings.suspect_zeros))
-    missing, marks = MissingCodes(settings.missing), DecimalMarks(table, settings.decimal)
+    missing = MissingCodes(settings.missing, table.columns.values())
+    marks = DecimalMarks(table, settings.decimal)
     labels = read_target(table, target, settings.positive, missing, marks.of(target))
+    declared = set(map(table.find, settings.categorical))
     columns, reasons = _read_features(table, target, settings, missing, marks)
 
-    rows, constant = complete_rows(file, target, labels, columns)
-    for name in constant:
+    guarded = [n for n, c in columns.items() if isinstance(c, Categories) and n not in declared]
+    selection = select_rows(file, target, labels, columns, guarded)
+    rows = selection.rows
+    for name, reason in selection.useless.items():
         del columns[name]
-        reasons[name] = "constant"
+        reasons[name] = reason
     left_out = tuple(LeftOut(name, reasons[name]) for name in order if name in reasons)
     if not columns:
         raise InputError(_no_features(file, target, left_out))
+    if not settings.public:
+        _check_class_sizes(file, target, labels, rows)
 
     gaps = {name: int(is_missing(c).sum()) for name, c in {**columns, target: labels}.items()}
+    for name, lost in selection.rare.items():
+        gaps[name] += int(lost.sum())
     zeros = tuple((name, _zeros(columns[name], rows)) for name in suspects if name in columns)
+    rare, numbered = _hide_levels(columns, guarded, selection)
     encodings = {n: encode(n, c, rows) for n, c in columns.items() if isinstance(c, Categories)}
     names = term_names(file, columns, encodings)
+    markers = [(name, "-", "0") for name in columns if name in missing.accounts] + [
+        (name, level, "a level")
+        for name, encoding in encodings.items()
+        for level in (encoding.reference, *encoding.levels)
+        if is_marker(level)
+    ]
     return Dataset(
         features=fill_matrix(file, columns, encodings, rows, len(names)),
         y=labels.codes[rows].astype(np.float64),
@@ -58,7 +74,43 @@ def load_dataset(path: Path, settings: DataSettings) -> Dataset:
         left_out=left_out,
         encoded=tuple(encodings.values()),
         zeros=zeros,
+        rare=rare,
+        rare_rows=int(np.any([*selection.rare.values()], axis=0).sum()),
+        numbered=numbered,
+        markers=tuple(markers),
     )
+
+
+def _check_class_sizes(file: str, target: str, labels: Categories, rows: NDArray[np.bool_]) -> None:
+    counts = labels.counts(rows)
+    if counts.min() < FEWEST_ROWS:
+        raise InputError(
+            f"{file}: {quote(target)} is {quote(labels.levels[counts.argmin()])} in only "
+            f"{counts.min()} of the {counts.sum():,} usable rows, and the fit would give so few "
+            f"away. A class needs {FEWEST_ROWS}. If the rows themselves may be published, set "
+            "public = true under [data] in lab.toml."
+        )
+
+
+def _hide_levels(
+    columns: dict[str, Column], guarded: list[str], selection: Selection
+) -> tuple[tuple[RareLevels, ...], tuple[str, ...]]:
+    """Makes the guarded columns printable. Gives their rare levels, and those now numbered."""
+    rare, numbered = [], []
+    for name in guarded:
+        if not isinstance(column := columns.get(name), Categories):
+            continue
+        if name in selection.rare:
+            rare.append(
+                RareLevels(name, int(np.count_nonzero(column.counts(selection.rare[name]))))
+            )
+        shown, is_numbered = printable(name, column, selection.rows)
+        if pooled := int(np.count_nonzero(column.counts(selection.rows))) - len(shown.levels) + 1:
+            rare.append(RareLevels(name, pooled, f"{name}={shown.levels[-1]}"))
+        if is_numbered:
+            numbered.append(name)
+        columns[name] = shown
+    return tuple(rare), tuple(numbered)
 
 
 def _read_features(

@@ -6,7 +6,11 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-Reason = Literal["constant", "date", "index", "identifier", "empty", "unselected"]
+Reason = Literal["constant", "date", "index", "identifier", "empty", "unselected", "rare"]
+
+# What is published about a smaller level or class gives its rows away.
+FEWEST_ROWS = 3
+POOLED = "(other)"
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,16 @@ class Encoding:
     column: str
     reference: str
     levels: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class RareLevels:
+    """How many levels of a column were too rare to print."""
+
+    column: str
+    levels: int
+    # The term that stands for them together, or "" if their rows were left out.
+    term: str = ""
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,3 +55,10 @@ class Dataset:
     encoded: tuple[Encoding, ...] = ()
     # Zeros among the used rows, for each column of the `suspect_zeros` setting.
     zeros: tuple[tuple[str, int], ...] = ()
+    rare: tuple[RareLevels, ...] = ()
+    # Rows left out for a rare level. Such a level counts as a missing cell.
+    rare_rows: int = 0
+    # Columns whose levels may be people, and were replaced by 1, 2, ….
+    numbered: tuple[str, ...] = ()
+    # Column, marker and meaning, where a usual sign of a missing value was read as a value.
+    markers: tuple[tuple[str, str, str], ...] = ()

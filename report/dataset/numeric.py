@@ -8,7 +8,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from report.dataset.categories import distinct_cells
-from report.dataset.missing import MissingCodes
+from report.dataset.missing import MissingCodes, is_accounting_dash, may_mean_zero
 from report.errors import InputError
 from report.reading import Table
 from report.reading.numbers import Mark, as_floats, parse_plain, parse_quantity
@@ -18,6 +18,8 @@ Numbers = NDArray[np.float64]
 
 # Sums of squares of anything larger would overflow.
 MAX_MAGNITUDE = 1e100
+# A number without the unit that is this many times outside the others is in another unit.
+FAR_OUTSIDE = 10
 _OPEN_ENDED = re.compile(r"[<>≤≥]=?\d+|\d+(\+|(or)?more|\D?이상)|more|\d+[-~]\d+")
 _WITH_SUFFIX = re.compile(r"[-+]?\d[\d.,]*(\D{1,10})")
 _INFINITE = re.compile(r"[-+]?(inf|infinity|∞)")
@@ -51,10 +53,16 @@ def _fill_in_the_rest(
     texts, positions = distinct_cells(table.columns[name].filter(unread))
     parsed, units = np.full(len(texts), np.nan), np.full(len(texts), "", dtype=object)
     is_word = np.zeros(len(texts), dtype=bool)
+    sample = table.columns[name][:200].to_pylist()
+    markers, has_dashes = [], False
     for at, text in enumerate(texts):
-        if (folded := fold(text)) in missing.among_numbers:
+        if (folded := fold(text)) in missing.listed:
             continue
-        if quantity := parse_quantity(text, decimal):
+        if is_accounting_dash(text, sample):
+            parsed[at], has_dashes = 0, True
+        elif folded in missing.among_numbers:
+            markers.append(at)
+        elif quantity := parse_quantity(text, decimal):
             parsed[at], units[at] = quantity
         elif _INFINITE.fullmatch(folded):
             parsed[at] = np.inf
@@ -67,6 +75,11 @@ def _fill_in_the_rest(
         _refuse_typos(table, name, typos)
     if units.any():
         _check_one_unit(table, name, values, rows, units[positions])
+    for at in markers:
+        if may_mean_zero(texts[at], values, sample):
+            _refuse_marker(table, name, int(rows[positions == at][0]), texts[at])
+    if has_dashes:
+        missing.accounts.add(name)
     return True
 
 
@@ -93,6 +106,13 @@ def _refuse_typos(table: Table, name: str, rows: NDArray[np.intp]) -> NoReturn:
     _refuse(table, name, int(rows[0]), f"is not a number{more}. {fix}")
 
 
+def _refuse_marker(table: Table, name: str, row: int, marker: str) -> NoReturn:
+    fix = f'Write 0 in its place, or set missing = ["{marker.strip()}"] under [data] in lab.toml'
+    if fold(marker) == "none":
+        fix += ", or list the column in `categorical`"
+    _refuse(table, name, row, f"may mean 0 or a missing value. {fix}.")
+
+
 def _check_one_unit(
     table: Table, name: str, values: Numbers, rows: NDArray[np.intp], units: NDArray[np.object_]
 ) -> None:
@@ -108,6 +128,11 @@ def _check_one_unit(
     if fractions or bare.sum() > has_unit.sum():
         problem = "has a unit that other cells lack. Write the whole column in one way."
         _refuse(table, name, int(rows[has_unit][0]), problem)
+    sizes = np.abs(values)
+    low, high = sizes[rows[has_unit]].min(), sizes[rows[has_unit]].max()
+    if (far := bare & ((sizes > FAR_OUTSIDE * high) | (sizes < low / FAR_OUTSIDE))).any():
+        problem = f"has no unit, and is far from the cells in {quote(unit)}. Use one unit."
+        _refuse(table, name, int(far.argmax()), problem)
 
 
 def _refuse(table: Table, name: str, row: int, problem: str) -> NoReturn:

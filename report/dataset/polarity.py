@@ -2,7 +2,7 @@
 
 import re
 
-from report.reading.text import fold
+from report.reading.text import fold, name_words
 
 
 def _words(text: str) -> frozenset[str]:
@@ -26,12 +26,49 @@ _NO = _words("""
 """)
 _NEGATION = re.compile(r"(?:didnot|not|non|no|un|in|im|ir|il|dis|불|부|비|미|무|안|못)[-_]?")
 _PLAINLY_NEGATED = re.compile(r"(no|not|non|never)[ _-].*|.*(없음|안 ?함|않음|아님)", re.IGNORECASE)
+_ENUMERATOR = re.compile(
+    r"^([①-⑳]|\(?\d\d? ?[.):=_-]|\(?[a-z](\)|\. )) ?(?=[^\W\d])| ?\(\d\)$", re.I
+)
+_ASKING = re.compile(r"^(is|has|had|was|did) | (flag|yn)$| ?(여부|유무)$")
+
+
+def named_by(heading: str, first: str, second: str) -> int | None:
+    """0 or 1 for the label that the heading asks about, as is_fraud does for Fraudulent."""
+    words = name_words(heading)
+    subject = _ASKING.sub("", words)
+    labels = [_unnumbered(first), _unnumbered(second)]
+    scores = [_likeness(subject, label, asks=subject != words) for label in labels]
+    return None if scores[0] == scores[1] else int(scores[1] > scores[0])
+
+
+def _likeness(subject: str, label: str, *, asks: bool) -> int:
+    said = fold(name_words(label))
+    if said and said == fold(subject):
+        return 2
+    # A column "health" does not ask who is healthy, nor "disease" who is disease-free.
+    denies = said.endswith(("free", "less")) or (said in _NO and not asks)
+    if denies or any(map(_PLAINLY_NEGATED.fullmatch, (label, subject))):
+        return 0
+    if said.isascii():
+        return any(_share_a_stem(word, said) for word in subject.split())
+    before, found, after = fold(subject).rpartition(said)
+    ends_it = found and not after and not _NEGATION.fullmatch(before[-1:])
+    return len(said) > 1 and len(subject) > 1 and bool(ends_it or said.startswith(fold(subject)))
+
+
+def _share_a_stem(word: str, other: str) -> bool:
+    stem = max(4, min(len(word), len(other)) - 2)
+    return len(word) >= stem and word[:stem] == other[:stem]
+
+
+def _unnumbered(label: str) -> str:
+    return _ENUMERATOR.sub("", label)
 
 
 def affirmative(first: str, second: str) -> int | None:
     """0 or 1 for the label whose meaning makes it the positive one; None if neither's does."""
-    labels = (first, second)
-    a, b = fold(first), fold(second)
+    labels = (_unnumbered(first), _unnumbered(second))
+    a, b = map(fold, labels)
     for says in (
         (a in _FINDINGS, b in _FINDINGS),
         (_negates(b, a), _negates(a, b)),
@@ -45,7 +82,7 @@ def affirmative(first: str, second: str) -> int | None:
 
 
 def is_yes_or_no(label: str) -> bool:
-    return fold(label) in _YES or fold(label) in _NO
+    return fold(_unnumbered(label)) in _YES | _NO
 
 
 def _negates(label: str, other: str) -> bool:

@@ -1,48 +1,87 @@
-"""Which rows are complete enough to be used."""
+"""Which rows are used: those that are complete, and in no level too rare to print."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from report.dataset.categories import Categories
 from report.dataset.columns import Column, is_missing, uninformative
+from report.dataset.model import FEWEST_ROWS, Reason
+from report.dataset.privacy import FEWEST_POOLED_ROWS, rare_rows
 from report.errors import InputError
 from report.reading.text import quote
 
+Mask = NDArray[np.bool_]
 
-def complete_rows(
-    file: str, target: str, labels: Categories, columns: dict[str, Column]
-) -> tuple[NDArray[np.bool_], list[str]]:
-    """The rows to use, and the columns that are constant on them."""
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    rows: Mask
+    # The columns that say nothing on these rows.
+    useless: dict[str, Reason]
+    # The rows that each column's rare levels cost.
+    rare: dict[str, Mask]
+
+
+def select_rows(
+    file: str, target: str, labels: Categories, columns: dict[str, Column], guarded: Collection[str]
+) -> Selection:
+    """`guarded` names the categorical columns whose rare levels must not be printed."""
     labelled = labels.codes >= 0
+
+    def useless_on(rows: Mask, names: Collection[str]) -> dict[str, Reason]:
+        found = ((name, _useless(columns[name], rows, name in guarded)) for name in names)
+        return {name: reason for name, reason in found if reason}
+
+    dropped = useless_on(labelled, guarded)
     gaps = {name: gap for name, c in columns.items() if (gap := is_missing(c) & labelled).any()}
-    constant: list[str] = []
+    rare: dict[str, Mask] = {}
     while True:
+        used = [name for name in columns if name not in dropped]
+        costs = {n: gaps.get(n, False) | rare.get(n, False) for n in used if n in gaps or n in rare}
+        lost = {name: np.asarray(cost) for name, cost in costs.items()}
         rows = labelled.copy()
-        for gap in gaps.values():
-            rows &= ~gap
+        for cost in lost.values():
+            rows &= ~cost
         if 2 * rows.sum() < labelled.sum():
-            raise InputError(_too_sparse(file, gaps, int(rows.sum()), int(labelled.sum())))
-        if rows.all():
-            return rows, constant
-        flat = [n for n, c in columns.items() if n not in constant and uninformative(c, rows)]
+            raise InputError(_too_sparse(file, lost, int(rows.sum()), int(labelled.sum())))
+        flat = {} if rows.all() else useless_on(rows, used)
         # A column that is left out must not cost rows, and those rows may revive the others.
-        costly = next((name for name in flat if name in gaps), None)
-        if costly is None:
+        if costly := next((name for name in flat if name in lost), None):
+            dropped[costly], rare = flat[costly], {}
+            continue
+        unpooled = {
+            name: found
+            for name in used
+            if name in guarded and name not in flat and isinstance(c := columns[name], Categories)
+            if 0 < (found := rare_rows(c, rows)).sum() < FEWEST_POOLED_ROWS
+        }
+        if not unpooled:
             break
-        constant.append(costly)
-        del gaps[costly]
+        # Losing these rows may make further levels rare.
+        rare |= {name: found | rare.get(name, False) for name, found in unpooled.items()}
     if not (counts := labels.counts(rows)).all():
-        lost = int(counts.argmin())
-        cause = max(gaps, key=lambda name: int(gaps[name][labels.codes == lost].sum()))
+        empty = int(counts.argmin())
+        cause = max(lost, key=lambda name: int(lost[name][labels.codes == empty].sum()))
         raise InputError(
-            f"{file}: every row where {quote(target)} is {quote(labels.levels[lost])} has a "
-            f"missing cell, most often in column {quote(cause)}. Fill it in, or list the other "
-            "columns in `features` in lab.toml."
+            f"{file}: every row where {quote(target)} is {quote(labels.levels[empty])} has a "
+            f"missing cell or a rare level, most often in column {quote(cause)}. Fill it in, or "
+            "list the other columns in `features` in lab.toml."
         )
-    return rows, constant + flat
+    return Selection(rows, dropped | flat, rare)
 
 
-def _too_sparse(file: str, gaps: dict[str, NDArray[np.bool_]], left: int, total: int) -> str:
+def _useless(column: Column, rows: Mask, guarded: bool) -> Reason | None:
+    if reason := uninformative(column, rows):
+        return reason
+    if guarded and isinstance(column, Categories):
+        return "rare" if np.count_nonzero(column.counts(rows) >= FEWEST_ROWS) < 2 else None
+    return None
+
+
+def _too_sparse(file: str, gaps: dict[str, Mask], left: int, total: int) -> str:
     causes = []
     remaining = sorted(gaps, key=lambda name: int(gaps[name].sum()))
     # Name only as many columns as must go for half of the rows to stay.

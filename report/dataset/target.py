@@ -6,11 +6,11 @@ import pyarrow.compute as pc
 
 from report.dataset.categories import Categories, level_key, read_categories
 from report.dataset.missing import MissingCodes
-from report.dataset.polarity import affirmative
+from report.dataset.polarity import affirmative, named_by
 from report.errors import InputError, suggest
 from report.reading import Table
 from report.reading.numbers import Mark
-from report.reading.text import fold, quote, quote_some
+from report.reading.text import quote, quote_some
 
 _MANY = 1000
 
@@ -22,7 +22,7 @@ def read_target(
     cells = table.columns[name]
     if pc.count_distinct(cells[: 10 * _MANY]).as_py() > _MANY:
         cells = cells[: 10 * _MANY]  # Enough to word the error.
-    labels = read_categories(cells, missing, decimal)
+    labels = read_categories(cells, missing, decimal, target=True)
     if len(labels.levels) != 2:
         raise InputError(_not_two_classes(table, name, labels, missing))
     first, second = labels.levels
@@ -38,9 +38,8 @@ def read_target(
 def _default_positive(name: str, first: str, second: str) -> int:
     if isinstance(level_key(first), float) and isinstance(level_key(second), float):
         return 1
-    for at, label in enumerate((first, second)):
-        if fold(name).removesuffix("?").removesuffix("여부") == fold(label):
-            return at
+    if (by_heading := named_by(name, first, second)) is not None:
+        return by_heading
     by_meaning = affirmative(first, second)
     return 1 if by_meaning is None else by_meaning
 
@@ -90,4 +89,4 @@ def _not_two_classes(table: Table, name: str, labels: Categories, missing: Missi
 
 def _has_two_levels(cells: pa.ChunkedArray, missing: MissingCodes) -> bool:
     few = pc.count_distinct(cells).as_py() <= 20
-    return few and len(read_categories(cells, missing, ".").levels) == 2
+    return few and len(read_categories(cells, missing, ".", target=True).levels) == 2

@@ -5,11 +5,9 @@ from pathlib import PurePath
 
 import numpy as np
 
+from report.dataset.model import FEWEST_ROWS
 from report.studies.experiment import Experiment
 from report.studies.findings import Facts
-
-# The mean of a class of one is that row, and so is what the other class's mean leaves over.
-FEWEST_ROWS_IN_A_MEAN = 3
 
 
 def describe_data(experiment: Experiment) -> Facts:
@@ -22,7 +20,8 @@ def describe_data(experiment: Experiment) -> Facts:
         "mean_negative": (1 - y) @ features / (len(y) - positives),
         "mean_positive": y @ features / positives,
     }
-    if min(positives, len(y) - positives) < FEWEST_ROWS_IN_A_MEAN:
+    # The mean of a class of one is that row, and so is what the other class's mean leaves over.
+    if min(positives, len(y) - positives) < FEWEST_ROWS:
         columns["mean_negative"] = columns["mean_positive"] = (None,) * len(dataset.names)
     separation, dependence = experiment.separation, experiment.dependence
     return {
@@ -44,6 +43,23 @@ def describe_data(experiment: Experiment) -> Facts:
         "zeros": [{"name": name, "count": count} for name, count in dataset.zeros if count],
         "left_out": [asdict(column) for column in dataset.left_out],
         "encoded": [asdict(column) for column in dataset.encoded],
+        "rare_rows": dataset.rare_rows,
+        "rare": [{"name": r.column, "levels": r.levels} for r in dataset.rare if not r.term],
+        "pooled": [
+            {
+                "name": r.column,
+                "levels": r.levels,
+                "term": r.term,
+                "rows": int(features[:, dataset.names.index(r.term)].sum()),
+            }
+            for r in dataset.rare
+            if r.term
+        ],
+        "numbered": dataset.numbered,
+        "markers": [
+            {"name": name, "marker": marker, "meaning": meaning}
+            for name, marker, meaning in dataset.markers
+        ],
         "condition": None if dependence else _condition_numbers(experiment),
         "separation": separation
         and {

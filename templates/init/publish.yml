@@ -1,4 +1,5 @@
 # Builds the report and publishes out/ to GitHub Pages (Settings > Pages > Source: GitHub Actions).
+# The Pages site is public, even if this repository is private.
 name: Publish the report
 
 on:

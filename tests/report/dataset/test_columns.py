@@ -4,6 +4,7 @@ import pytest
 from report.dataset import Encoding, LeftOut, terms
 from report.errors import InputError
 
+DAYS = np.arange(1, 13)
 SHUFFLED = np.random.default_rng(0).permutation(40)
 DISTINCT = np.random.default_rng(1).choice(9000, 40, replace=False)
 
@@ -21,18 +22,18 @@ DISTINCT = np.random.default_rng(1).choice(9000, 40, replace=False)
         ("k", [f"010{n:04}{n:04}" for n in DISTINCT], "identifier"),
         ("k", ["010-1234-5678", "010-2222-3333"], "identifier"),
         ("k", ["a@example.org", "b@example.org"], "identifier"),
-        ("k", ["김민수", "이서연", "박지훈"], "identifier"),
-        ("k", ["P001", "P002", "P003"], "identifier"),
+        ("학번", [20240001, 20240002], "identifier"),
+        ("phone", [1012345678, 1099998888], "identifier"),
+        ("store_id", DISTINCT, "identifier"),
         ("k", [f"Ula {letter}" for letter in "abcdefghijklmnopqrst"], "identifier"),
-        ("k", ["Ann Lee", "Yusuf Demir", "John Ray"], "identifier"),
-        ("Full Name", ["Ann Lee", "Bob Ray"], "identifier"),
-        ("담당 교수", ["Ann", "Bob"], "identifier"),
-        ("k", ["2024-01-05", "2024-02-11 09:30", "unclear"], "date"),
-        ("k", ["5/1/24", "6/1/24"], "date"),
-        ("k", ["2024. 1. 5.", "2024년 2월 1일", "Jan 5, 2024"], "date"),
-        ("k", [20240105, 20231231], "date"),
-        ("생년월일", [990105, 870312], "date"),
-        ("k", ["Seoul", " SEOUL", ""], "constant"),
+        ("k", [*[f"2024-01-{day:02}" for day in DAYS], "2024-02-11 09:30", "unclear"], "date"),
+        ("k", [f"{day}/1/24" for day in DAYS], "date"),
+        ("k", [f"2024. 1. {day}." for day in DAYS], "date"),
+        ("k", [f"2024년 2월 {day}일" for day in DAYS], "date"),
+        ("k", [f"Jan {day}, 2024" for day in DAYS], "date"),
+        ("k", 20240100 + DAYS, "date"),
+        ("생년월일", 990100 + DAYS, "date"),
+        ("k", ["Seoul", " Seoul", ""], "constant"),
         ("k", ["", "NA"], "empty"),
     ],
 )
