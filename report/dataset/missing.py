@@ -83,8 +83,9 @@ def _is_plus_scale(levels: set[str]) -> bool:
     return "+" in grades or (bool(grades) and all(re.fullmatch(r"\d?\++", g) for g in grades))
 
 
-def _are_codes(cells: Iterable[str]) -> bool:
-    others = [cell for cell in cells if fold(cell) not in _EVERYWHERE]
+def _are_codes(counts: Counter[str]) -> bool:
+    """Judged by the well-filled cells, so that a stray remark changes nothing."""
+    others = [cell for cell, n in counts.items() if n >= FEWEST_ROWS and not is_marker(cell)]
     codes = all(re.fullmatch("[A-Z]{2,5}", cell) for cell in others)
     # NO is Norway too, but not among a handful of levels.
     return bool(others) and codes and 3 * sum(map(is_yes_or_no, others)) < len(others)
@@ -93,4 +94,4 @@ def _are_codes(cells: Iterable[str]) -> bool:
 def _lacks_values_as_na(cells: pa.ChunkedArray) -> bool:
     if cells.type != pa.string() or pc.index(cells, "NA").as_py() < 0:
         return False
-    return not _are_codes(map(str.strip, cells.unique()[:300].to_pylist()))
+    return not _are_codes(Counter((cell or "").strip() for cell in cells[:3000].to_pylist()))
