@@ -4,6 +4,7 @@ import hashlib
 import json
 import tempfile
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 from filelock import FileLock
@@ -16,7 +17,14 @@ MANIFEST = ".logitlab.json"
 Written = dict[str, list[str]]  # a file's name, and the digests that it may have
 
 
-def write_output(folder: Path, files: dict[str, bytes]) -> None:
+def write_output(
+    folder: Path, files: dict[str, bytes], *, keep_edits: bool = False, keep_earlier: bool = False
+) -> list[str]:
+    """Moves an edited file aside, and returns a line about each for the terminal.
+
+    With `keep_edits`, it stays in place while our version of it is the same. With
+    `keep_earlier`, unedited files are moved aside too, since they cannot be made again.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     # Outside the folder, which gets published.
     lock = f"logitlab-{digest(str(Path.home()), str(folder.resolve()))[:24]}.lock"
@@ -33,13 +41,38 @@ def write_output(folder: Path, files: dict[str, bytes]) -> None:
                     f"{folder / name} exists, and logitlab did not write it. "
                     "Move it, or choose another folder with --out."
                 )
-        stale = [name for name in present if name not in after and present[name] in before[name]]
+        edited = {name for name in present if present[name] not in before.get(name, [])}
+        aside, notices = {}, []
+        for name in [name for name in changed if name in present]:
+            if name in edited and keep_edits and after[name] == before[name]:
+                changed.remove(name)
+                notices.append(f"{folder / name} was edited, and is left as it is.")
+            elif name in edited or keep_earlier:
+                why = "edited" if name in edited else "earlier"
+                aside[name] = _free_name(folder, name, why, files)
+                notices.append(f"The {why} {folder / name} was moved to {aside[name]}.")
+        unwritten = [name for name in present if name not in after and not keep_earlier]
+        stale = [name for name in unwritten if name not in edited]
+        # Still listed, so that a later build may move them aside.
+        after |= {name: before[name] for name in unwritten if name in edited}
         if changed or before != after:
-            _swap(folder, {name: files[name] for name in changed}, stale, before, after)
+            _swap(folder, {name: files[name] for name in changed}, stale, aside, before, after)
+        return notices
+
+
+def _free_name(folder: Path, name: str, why: str, files: dict[str, bytes]) -> Path:
+    names = (Path(name).with_stem(f"{Path(name).stem}.{why}-{number}") for number in count(1))
+    unused = (folder / other for other in names if other.as_posix() not in files)
+    return next(file for file in unused if not file.exists())
 
 
 def _swap(
-    folder: Path, files: dict[str, bytes], stale: list[str], before: Written, after: Written
+    folder: Path,
+    files: dict[str, bytes],
+    stale: list[str],
+    aside: dict[str, Path],
+    before: Written,
+    after: Written,
 ) -> None:
     with tempfile.TemporaryDirectory(prefix=".logitlab-", dir=folder) as staging:
         # Claim both sets first: a build that is killed half-way is then mended by the next.
@@ -52,7 +85,8 @@ def _swap(
         for number, (name, content) in enumerate(steps):
             draft = Path(staging, f"new-{number}")
             draft.write_bytes(content)
-            moves += [(folder / name, Path(staging, f"old-{number}")), (draft, folder / name)]
+            old = aside.get(name, Path(staging, f"old-{number}"))
+            moves += [(folder / name, old), (draft, folder / name)]
         done = []
         try:
             for source, target in moves:

@@ -55,7 +55,8 @@ class ClassSet:
         if self._keys:
             keep_out_of_git(self._out)
             files = {ANSWERS: answers_csv(self._keys.values()), TABLE: self._table.encode()}
-            write_output(self._out / KEYS, files)
+            for notice in write_output(self._out / KEYS, files):
+                warn(notice)
         return self._outcome
 
     def _is_done(self, student: Student) -> bool:

@@ -6,6 +6,7 @@ from contextlib import closing
 
 from report.build import build
 from report.cache import Cache, cache_folder
+from report.classset import warn
 from report.classset.privacy import check_publishable
 from report.commands import lab_from
 from report.errors import InputError
@@ -29,7 +30,8 @@ def run(options: Namespace) -> int:
 
     from report.output import write_output
 
-    write_output(out, product.files)
+    for notice in write_output(out, product.files):
+        warn(notice)
     print(*describe(product.results), sep="\n")
     names = dict.fromkeys("".join(name.partition("/")[:2]) for name in product.files)
     print("Wrote", ", ".join(f"{out}/{name}" for name in names))

@@ -4,12 +4,14 @@ from argparse import Namespace
 from functools import cache
 from pathlib import Path
 
+from report.classset import warn
 from report.classset.folder import HANDOUTS, KEYS
 from report.classset.key import Key, read_keys
 from report.classset.privacy import check_private, keep_out_of_git
 from report.classset.wording import PlainTemplates
 from report.errors import InputError
 from report.grading.gradebook import Gradebook
+from report.grading.record import RECORD, Record
 from report.grading.submissions import read_submissions
 from report.grading.writing import feedback, grades_csv, summary
 from report.lab import open_lab
@@ -27,20 +29,26 @@ def run(options: Namespace) -> int:
     for other in (folder, folder.resolve().parent / HANDOUTS, options.answers):
         if out.resolve().is_relative_to(other.resolve()):
             raise InputError(f"Grades do not belong inside {other}. Choose another --out.")
-    entries = Gradebook(folder, keys).entries(read_submissions(options.answers))
+    gradebook, record = Gradebook(folder, keys), Record(out, keys)
+    unrecorded = not record.found and (out / "grades.csv").exists()
+    record.add(read_submissions(options.answers), gradebook.marked)
+    entries = gradebook.entries(record.submissions)
 
     @cache
     def templates(language: Language) -> PlainTemplates:
         # Feedback needs a lab only to find its templates.
         return PlainTemplates(open_lab(BUNDLED_LAB, language=language, templates=options.templates))
 
-    files = {"grades.csv": grades_csv(entries)}
+    files = {RECORD: record.encode(), "grades.csv": grades_csv(entries)}
     for entry in entries:
         if entry.key:
             language = options.lang or entry.key.language
             files[f"feedback/{entry.id}.txt"] = feedback(entry, templates(language))
     keep_out_of_git(out)
-    write_output(out, files)
+    for notice in write_output(out, files, keep_edits=True, keep_earlier=unrecorded):
+        warn(notice)
+    if unrecorded:
+        warn(f"{out} had no record of earlier answers. Grade them again to add their marks.")
     print(*summary(entries), f"Wrote {out}/grades.csv, {out}/feedback/", sep="\n")
     return 0
 

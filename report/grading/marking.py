@@ -17,7 +17,13 @@ class Mark:
     wrong_terms: tuple[int, ...] = ()
 
 
-def mark(scheme: Scheme, answer: Answer, diagnose: Callable[[], str | None]) -> Mark:
+@dataclass(frozen=True)
+class Diagnosis:
+    name: str
+    explains_objective: bool = True
+
+
+def mark(scheme: Scheme, answer: Answer, diagnose: Callable[[], Diagnosis | None]) -> Mark:
     if scheme.accepts(answer):
         return Mark(1, "correct")
     if answer.objective is None and all(value is None for value in answer.coef):
@@ -26,10 +32,11 @@ def mark(scheme: Scheme, answer: Answer, diagnose: Callable[[], str | None]) -> 
     coef, objective, wrong_terms = max(fits)
     weight = COEF_WEIGHT * scheme.unique
     if diagnosis := diagnose():
-        least = DIAGNOSIS_CREDIT.get(diagnosis, MISTAKE_CREDIT)
+        least = DIAGNOSIS_CREDIT.get(diagnosis.name, MISTAKE_CREDIT)
         # A small mistake leaves many coefficients right, but it is still the same mistake.
         coef = 1 if coef == 1 else least
-        return Mark(weight * coef + (1 - weight) * max(objective, least), diagnosis)
+        stated = max(objective, least * diagnosis.explains_objective)
+        return Mark(weight * coef + (1 - weight) * stated, diagnosis.name)
     credit = weight * coef + (1 - weight) * objective
     verdict = "objective" if weight and coef == 1 else "coefficients" if objective else "wrong"
     return Mark(credit, verdict, wrong_terms if credit else ())

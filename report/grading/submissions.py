@@ -1,7 +1,9 @@
 """What was handed in: the rows of one table, or of every table in a folder."""
 
-from dataclasses import dataclass, field
+import re
 from pathlib import Path
+
+from msgspec import Struct
 
 from report.classset.answers import ANSWER_FILE_PREFIX, answer_columns
 from report.classset.folder import HANDOUT_FILES
@@ -9,22 +11,25 @@ from report.classset.ids import id_column
 from report.classset.key import Answer, Key
 from report.errors import InputError
 from report.reading import parse_number, read_table
+from report.reading.numbers import Mark
 from report.reading.text import fold
 from report.studies.experiment import PROBLEMS
 
 _TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".parquet")
+_NUMBER_COLUMN = re.compile(r"lambda|.+_(objective|beta_\d{1,6})")
 
 
-@dataclass(frozen=True)
-class Submission:
-    source: str
+class Submission(Struct, frozen=True):
+    file: str
+    source: str  # as the notes name it
     written_id: str
-    cells: dict[str, str] = field(default_factory=dict)  # by folded column name
+    # The filled cells, by folded column name. None is one that holds no number.
+    numbers: dict[str, float | None] = {}
     error: str = ""  # why its file cannot be read
 
     def answer(self, problem: str, key: Key) -> Answer:
         columns = answer_columns(problem, key.terms)
-        objective, *coef = (_number(self.cells.get(fold(column), "")) for column in columns)
+        objective, *coef = (self.numbers.get(fold(column)) for column in columns)
         return Answer(objective, coef)
 
     def unreadable_cells(self, key: Key) -> list[str]:
@@ -32,8 +37,14 @@ class Submission:
             column
             for problem in key.schemes
             for column in answer_columns(problem, key.terms)
-            if (cell := self.cells.get(fold(column))) and _number(cell) is None
+            if self.numbers.get(fold(column), 0) is None
         ]
+
+    @property
+    def terms(self) -> int:
+        """How many coefficients its longest answer has."""
+        filled = (name for name in self.numbers if "_beta_" in name)
+        return max((int(name.rpartition("_")[2]) + 1 for name in filled), default=0)
 
 
 def read_submissions(path: Path) -> list[Submission]:
@@ -46,13 +57,14 @@ def read_submissions(path: Path) -> list[Submission]:
         hidden = any(part.startswith(".") for part in place.parts)
         if hidden or file.is_dir() or file.name in HANDOUT_FILES:
             continue
+        source = (path.resolve().name / place).as_posix()
         try:
             if file.suffix.lower() not in _TABLES:
                 raise InputError(f"{file.name} is not a table of answers.")
-            found += _read_file(file, place.as_posix())
+            found += _read_file(file, source)
         except InputError as error:
             named = file.stem.removeprefix(ANSWER_FILE_PREFIX)
-            found.append(Submission(place.as_posix(), named, error=str(error)))
+            found.append(Submission(str(file.resolve()), source, named, error=str(error)))
     if not found:
         raise InputError(f"{path} holds no answer files.")
     return found
@@ -68,17 +80,32 @@ def _read_file(file: Path, source: str) -> list[Submission]:
             f"{table.file} holds no answers. Lay it out as the keys' answers.csv, with columns "
             f"such as {' and '.join(expected[:2])}."
         )
+    columns = {name: cells for name, cells in columns.items() if _NUMBER_COLUMN.fullmatch(name)}
+    stored = set(map(fold, table.stored_numbers))
     return [
         Submission(
+            str(file.resolve()),
             f"{source}, {table.line_word} {table.lines[row]}",
             written_id,
-            {name: cells[row] for name, cells in columns.items()},
+            _numbers({name: cells[row] for name, cells in columns.items() if cells[row]}, stored),
         )
         for row, written_id in enumerate(ids)
     ]
 
 
-def _number(cell: str) -> float | None:
-    """Cell by cell, since each row is another person's writing."""
-    value = parse_number(cell.removeprefix("'"))
-    return parse_number(cell, ",") if value is None else value
+def _numbers(cells: dict[str, str], stored: set[str]) -> dict[str, float | None]:
+    """Each row is another person's writing, so each has its own decimal mark."""
+    cells = {name: cell.removeprefix("'") for name, cell in cells.items()}
+    typed = [cell for name, cell in cells.items() if name not in stored]
+
+    def evidence(mark: Mark) -> tuple[int, int]:
+        # Where all are like 1,123, it is a decimal mark: answers are no whole numbers.
+        readable = sum(parse_number(cell, mark) is not None for cell in typed)
+        return readable, sum(mark in cell for cell in typed)
+
+    def number(cell: str, mark: Mark) -> float | None:
+        value = parse_number(cell, mark)
+        return parse_number(cell, "," if mark == "." else ".") if value is None else value
+
+    usual: Mark = "," if evidence(",") > evidence(".") else "."
+    return {name: number(cell, "." if name in stored else usual) for name, cell in cells.items()}

@@ -54,7 +54,7 @@ def feedback(entry: Entry, templates: PlainTemplates) -> bytes:
 
 def summary(entries: list[Entry]) -> list[str]:
     lines = [
-        " ".join([entry.status.capitalize(), *[quote(entry.id)] * bool(entry.id)])
+        " ".join([entry.status.capitalize().replace("_", " "), *[quote(entry.id)] * bool(entry.id)])
         + (f": {' '.join(entry.notes)}" if entry.notes else "")
         for entry in entries
         if entry.status != "graded" or entry.notes

@@ -59,3 +59,21 @@ def test_a_manifest_cannot_point_outside_the_folder(tmp_path):
 
 def test_text_in_a_csv_is_inert_and_numbers_stay_numbers():
     assert csv_text([["=1+1", "@x", "-a", "나이", -1.5]]) == "\ufeff'=1+1,'@x,'-a,나이,-1.5\n"
+
+
+def test_an_edited_file_is_moved_aside_each_time(tmp_path):
+    write_output(tmp_path, OLD)
+    for number, files in enumerate([OLD, NEW], 1):
+        write(tmp_path, {"report.html": f"edit {number}"})
+        (notice,) = write_output(tmp_path, files)
+        assert f"report.edited-{number}.html" in notice
+    edits = {"report.edited-1.html": b"edit 1", "report.edited-2.html": b"edit 2"}
+    assert visible(tmp_path) == NEW | edits
+
+
+def test_an_edited_file_that_one_build_skips_is_moved_aside_by_the_next(tmp_path):
+    write_output(tmp_path, OLD)
+    write(tmp_path, {"figures/b.svg": "mine"})
+    write_output(tmp_path, NEW)
+    write_output(tmp_path, OLD)
+    assert visible(tmp_path) == OLD | {"figures/b.edited-1.svg": b"mine"}

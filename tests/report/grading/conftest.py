@@ -1,6 +1,6 @@
 import pytest
 
-from tests.report.classset.support import bundled_class, logitlab, read_rows
+from tests.report.classset.support import bundled_class, logitlab, read_rows, write_rows
 
 
 @pytest.fixture(scope="session")
@@ -18,3 +18,17 @@ def grade(keys, tmp_path):
         return read_rows(out / "grades.csv")
 
     return run
+
+
+@pytest.fixture
+def right(keys):
+    return {row["id"]: row for row in read_rows(keys / "answers.csv")}
+
+
+@pytest.fixture
+def table(tmp_path):
+    def write(*rows, name="answers.csv"):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        return write_rows(tmp_path / name, [rows[0].keys(), *(row.values() for row in rows)])
+
+    return write

@@ -5,21 +5,9 @@ import shutil
 import pandas as pd
 import pytest
 
-from tests.report.classset.support import NAMES, logitlab, read_rows, write_rows
-
-
-@pytest.fixture
-def right(keys):
-    return {row["id"]: row for row in read_rows(keys / "answers.csv")}
-
-
-@pytest.fixture
-def table(tmp_path):
-    def write(*rows, name="answers.csv"):
-        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
-        return write_rows(tmp_path / name, [rows[0].keys(), *(row.values() for row in rows)])
-
-    return write
+from report.grading.submissions import read_submissions
+from tests.report.classset.support import NAMES, logitlab, read_rows
+from tests.truth import ROOT
 
 
 def outline(rows):
@@ -45,7 +33,7 @@ def test_nobody_is_dropped(grade, table, right, capsys):
     own = right["007"]
     rows = grade(table(own, own | {"id": "7", "A_objective": "1"}, own | {"id": "=1+1"}))
     assert outline(rows) == [
-        ("007", "repeated", 90),
+        ("007", "repeated", 100),
         ("ab1", "missing", 0),
         ("'=1+1", "unknown", ""),
     ]
@@ -117,3 +105,40 @@ def test_bad_input_is_refused(keys, table, tmp_path, monkeypatch, capsys):
 def test_a_classmate_who_types_the_wrong_id_costs_its_owner_nothing(grade, table, right):
     rows = grade(table(right["007"], right["ab1"] | {"id": "007"}))
     assert outline(rows) == [("007", "repeated", 100), ("ab1", "missing", 0)]
+
+
+@pytest.mark.parametrize("digits", [3, 6])
+def test_each_row_has_its_own_decimal_mark(grade, table, right, digits):
+    def typed(row, mark):
+        numbers = {name: f"{float(cell):.{digits}f}" for name, cell in row.items() if "_" in name}
+        return row | {name: cell.replace(".", mark) for name, cell in numbers.items()}
+
+    rows = grade(table(typed(right["007"], ","), typed(right["ab1"], ".")))
+    assert outline(rows) == [("007", "graded", 100), ("ab1", "graded", 100)]
+
+
+@pytest.mark.parametrize(
+    ("cells", "numbers"),
+    [
+        (("361,723", "1,123"), (361.723, 1.123)),
+        (("1,361.72", "1.123"), (1361.72, 1.123)),
+        (("1.361,72", "1,123"), (1361.72, 1.123)),
+        (("1,361", "0.5"), (1361, 0.5)),
+    ],
+)
+def test_a_row_settles_its_ambiguous_cells(table, cells, numbers):
+    (read,) = read_submissions(table({"id": "1", "A_objective": cells[0], "A_beta_0": cells[1]}))
+    assert tuple(read.numbers.values()) == numbers
+
+
+@pytest.mark.parametrize("sign", ["4 coefficients", "its λ", "its objectives"])
+def test_answers_to_another_lab_are_called_so(grade, table, right, tmp_path, capsys, sign):
+    numbers = {name: 1.3 * float(cell) + 0.2 for name, cell in right["007"].items() if "_" in name}
+    row = {
+        "4 coefficients": read_rows(ROOT / "tests/format1/class/keys/answers.csv")[0],
+        "its λ": numbers | {"lambda": 99},
+        "its objectives": numbers,
+    }[sign]
+    assert outline(grade(table(row | {"id": "007"}), "--lang", "en"))[0] == ("007", "other_lab", 0)
+    assert sign in capsys.readouterr().out
+    assert "another lab" in (tmp_path / "grades/feedback/007.txt").read_text("utf-8")

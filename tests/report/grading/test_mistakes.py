@@ -10,7 +10,7 @@ from report.classset.jobs import solve_student
 from report.classset.key import Answer
 from report.classset.roster import Student
 from report.classset.variants import find_variant
-from report.grading.diagnosis import diagnose
+from report.grading.diagnosis import Examiner
 from report.locations import TEMPLATES
 from solvers import Plan, Stopping, solve
 from tests.report.classset.student import UNSCALED, completed, run_cells
@@ -75,6 +75,10 @@ def test_a_harmless_departure_earns_full_marks(hand_in, edit):
 @pytest.mark.parametrize("guess", ["START", "0 * START"])
 def test_a_guess_earns_nothing(hand_in, guess):
     assert float(hand_in((RIGHT_START, f"    return {guess}\n{RIGHT_START}"))["score"]) == 0
+
+
+def diagnose(variant, problem, scheme, answer):
+    return Examiner(variant, problem, scheme).diagnose(answer).name
 
 
 def diagnosis_of(course, problem, other):
