@@ -1,7 +1,7 @@
 """A class set outlives new settings, new templates and a new way to read tables."""
 
 import shutil
-from dataclasses import fields, replace
+from dataclasses import fields
 
 import msgspec
 import numpy as np
@@ -97,13 +97,8 @@ def test_a_new_set_needs_no_reader_and_takes_a_table_saved_again(class_set, tmp_
     assert continue_class(class_set, keys, open_lab(lab))[1:] == (2, keys["007"].recipe)
 
 
-def with_another_term(path, settings):
-    dataset = load_dataset(path, settings)
-    return replace(dataset, names=("region=NA", *dataset.names[1:]))
-
-
 @pytest.mark.parametrize(
-    ("reader", "reason"), [(with_another_term, "New terms: 'region=NA'"), (refusing, "ambiguous")]
+    ("reader", "reason"), [(load_dataset, "New terms: 'region=NA'"), (refusing, "ambiguous")]
 )
 def test_an_old_set_that_is_read_differently_takes_nobody(
     tmp_path, monkeypatch, capsys, reader, reason
