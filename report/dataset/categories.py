@@ -14,6 +14,7 @@ from report.reading.numbers import Mark, parse_number
 from report.reading.text import clean, fold
 
 _BARE_NUMBER = re.compile(r"[-+−]?[\d.,]+(e[-+]?\d+)?")
+_WORD_AND_STOP = re.compile(r"[^\W\d]+\.")
 _ALLELE_PAIRS = re.compile(r"(?:([a-z])\1)+", re.IGNORECASE)
 
 
@@ -35,9 +36,11 @@ def distinct_cells(cells: pa.ChunkedArray) -> tuple[list[str], NDArray[np.int32]
 
 
 def level_key(text: str, decimal: Mark = ".") -> float | str:
-    """Equal for the spellings of one level, such as Yes and YES, or 1 and 1.0."""
+    """Equal for the spellings of one level, such as "Yes." and YES, or 1 and 1.0."""
     folded = fold(text)
     number = parse_number(text, decimal) if _BARE_NUMBER.fullmatch(folded) else None
+    if _WORD_AND_STOP.fullmatch(folded):
+        return folded[:-1]
     return folded if number is None or abs(number) > 2**53 else number
 
 
@@ -64,7 +67,7 @@ def read_categories(
         absent |= missing.among_numbers - ({"none"} if is_level else set())
     keys = {text: key for text, key in keys.items() if key not in absent}
     if not target:
-        keys |= {text: text.replace(" ", "") for text in _told_apart_by_case(keys)}
+        keys |= {text: text.replace(" ", "").rstrip(".") for text in _told_apart_by_case(keys)}
     shown: dict[float | str, str] = {}
     for text in sorted(keys, key=lambda text: (-counts[text], text)):
         shown.setdefault(keys[text], _shown(keys[text], text))

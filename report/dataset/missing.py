@@ -86,9 +86,9 @@ def _is_plus_scale(levels: set[str]) -> bool:
 def _are_codes(counts: Counter[str]) -> bool:
     """Judged by the well-filled cells, so that a stray remark changes nothing."""
     others = [cell for cell, n in counts.items() if n >= FEWEST_ROWS and not is_marker(cell)]
-    codes = all(re.fullmatch("[A-Z]{2,5}", cell) for cell in others)
+    codes = sum(re.fullmatch("[A-Z]{2,5}", cell) is not None for cell in others)
     # NO is Norway too, but not among a handful of levels.
-    return bool(others) and codes and 3 * sum(map(is_yes_or_no, others)) < len(others)
+    return 2 * codes > len(others) and 3 * sum(map(is_yes_or_no, others)) < len(others)
 
 
 def _lacks_values_as_na(cells: pa.ChunkedArray) -> bool:

@@ -60,6 +60,8 @@ def test_refusals_and_their_fixes(name, message, fix, rows):
         ({"k": ["NA", "EU", "APAC"]}, ("APAC", "EU", "NA")),
         ({"k": ["+", "++", "-", "±"]}, ("-", "±", "+", "++")),
         ({"k": ["2+", "trace", "–", "1+"]}, ("–", "trace", "1+", "2+")),
+        ({"k": ["NA", "EU", "APAC", "Other"]}, ("APAC", "EU", "NA", "Other")),
+        ({"k": ["red", "red.", "red", "blue"]}, ("blue", "red")),
         ({"k": ["B", "b"]}, ("B", "b")),
         ({"k": ["Bb", "bb", "BB", "untyped", "Untyped"]}, ("BB", "Bb", "bb", "Untyped")),
         ({"k": ["aa", "AA", "bb"]}, ("aa", "bb")),
