@@ -55,7 +55,8 @@ def test_a_subsample_that_loses_a_rare_level_is_drawn_again(tmp_path):
     rng = np.random.default_rng(0)
     rows = [(round(rng.normal(), 3), "ab"[i % 3 == 0], i % 2) for i in range(60)]
     rare = [(0.1, "c", 0), (0.2, "c", 1)]
-    course = course_of(write_rows(tmp_path / "t.csv", [("x", "group", "y"), *rows, *rare]))
+    table = write_rows(tmp_path / "t.csv", [("x", "group", "y"), *rows, *rare])
+    course = course_of(write_lab(tmp_path, table, 'categorical = ["group"]'))
     draws, variants = zip(*(find_variant(course, str(n)) for n in range(12)), strict=True)
     assert max(draws) > 0
     assert {variant.dataset.features[:, -1].sum() for variant in variants} == {2}
@@ -68,7 +69,8 @@ def test_a_huge_lambda_is_lowered_until_c_keeps_a_feature(tmp_path):
 
 def test_a_table_too_small_for_the_class_is_refused_before_anything_is_written(tmp_path, capsys):
     rows = [("x", "y"), (1, 0), (2, 1), (3, 0), (4, 1), (5, 1)]
-    lab = write_lab(tmp_path, write_rows(tmp_path / "t.csv", rows), "[class]\nfraction = 1")
+    table = write_rows(tmp_path / "t.csv", rows)
+    lab = write_lab(tmp_path, table, "public = true\n[class]\nfraction = 1")
     assert make_class(tmp_path / "class", dict.fromkeys("abcdefghijklmnopqrst", ""), lab) == 2
     assert "within the marking tolerance of each other" in capsys.readouterr().err
     assert not (tmp_path / "class").exists()
