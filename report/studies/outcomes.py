@@ -76,7 +76,7 @@ def problem_facts(experiment: Experiment, problem: str, reference: Reference | N
     }
     if problem == "B" and experiment.status("A") == "solved":
         unpenalised = experiment.known_optimum("A")
-        grown = np.flatnonzero((np.abs(beta) > np.abs(unpenalised)) & penalised)
+        grown = np.flatnonzero((np.abs(beta) > np.abs(unpenalised) + 1e-9) & penalised)
         facts["grown"] = [experiment.terms[j] for j in grown]
     return facts
 

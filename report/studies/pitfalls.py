@@ -80,11 +80,9 @@ def _run_on(experiment: Experiment, problem: str, remedy: str, tight: float) -> 
 def _errors(experiment: Experiment) -> Facts:
     size = experiment.column_size
     wrong = checks.gradient_error(recipe_objective(experiment, "B"), size)
-    return {
-        "wrong_error": wrong,
-        "right_error": checks.gradient_error(experiment.objective("B"), size),
-        "exposed": wrong > checks.GRADIENT_TOLERANCE,
-    }
+    right = checks.gradient_error(experiment.objective("B"), size)
+    exposed = wrong > checks.GRADIENT_TOLERANCE >= right
+    return {"wrong_error": wrong, "right_error": right, "exposed": exposed}
 
 
 def _default_penalty(experiment: Experiment) -> Facts | None:

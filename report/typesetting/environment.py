@@ -22,7 +22,7 @@ from report.typesetting.sources import Sources
 _NUMBER_FILTERS = {
     "fixed": numbers.fixed, "sig": numbers.significant, "thousands": numbers.count,
     "percent": numbers.percent, "cell": numbers.cell, "digits": numbers.digits,
-    "ratio": numbers.ratio,
+    "ratio": numbers.ratio, "apart": numbers.apart,
 }  # fmt: skip
 
 

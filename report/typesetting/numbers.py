@@ -35,6 +35,13 @@ def ratio(value: float) -> Fragment:
     return digits(value)
 
 
+def apart(value: float, other: float, decimals: int = 3) -> Fragment:
+    """Like `fixed`, with as many more places as it takes to tell the value from `other`."""
+    while decimals < 12 and f"{value:.{decimals}f}" == f"{other:.{decimals}f}":
+        decimals += 1
+    return fixed(value, decimals)
+
+
 def _trimmed(text: str) -> str:
     return text.rstrip("0").rstrip(".") if "." in text else text
 

@@ -52,6 +52,16 @@ def test_the_same_structure(name):
     assert "$$" not in korean + english  # displayed formulas live in shared/
 
 
+@pytest.mark.parametrize("name", NAMES)
+def test_the_same_conditions(name):
+    """So that what test_sentences.py shows of the English holds for the Korean."""
+    korean, english = (
+        set(re.findall(r"{% (?:el)?if (.*?) %}", (TEMPLATES / language / name).read_text("utf-8")))
+        for language in ("ko", "en")
+    )
+    assert korean ^ english <= {'m.name == "subgradient"'}  # English gives that name an article
+
+
 def test_the_english_report_has_no_korean_even_in_its_figures(built):
     korean, english = built(), built(language="en")
     assert korean.files.keys() == english.files.keys()
