@@ -7,8 +7,13 @@ from difflib import get_close_matches
 class InputError(Exception):
     """Bad input. The command line prints the message alone and exits with status 2."""
 
-    # The files that were looked for, since a change to one of them may mend it.
-    inputs: tuple[str, ...] = ()
+    def __init__(
+        self, message: str, setting: str | None = None, inputs: Iterable[object] = ()
+    ) -> None:
+        super().__init__(message)
+        self.setting = setting  # the key of lab.toml that is at fault, such as data.target
+        # The files that were looked for, since a change to one of them may mend it.
+        self.inputs = tuple(map(str, inputs))
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

@@ -13,6 +13,7 @@ from msgspec.structs import replace
 
 from report.errors import InputError, suggest
 from report.locations import BUNDLED_LAB
+from report.setting_lines import line_of_break, setting_lines
 from report.settings import (
     CHAPTERS,
     FORMAT,
@@ -22,6 +23,7 @@ from report.settings import (
     Section,
     Settings,
 )
+from report.template_folder import check_lab_folder, check_overrides
 from solvers.catalogue import METHODS
 
 
@@ -31,6 +33,7 @@ class Lab:
     folder: Path  # paths in the settings start here
     file: Path | None  # the lab.toml, if there is one
     templates: Path | None  # the instructor's template folder
+    overridden: tuple[str, ...] = ()  # the settings that the command line replaced
 
     @property
     def table(self) -> Path:
@@ -51,7 +54,7 @@ def open_lab(
     if source.is_dir():
         source /= "lab.toml"
     if not source.is_file():
-        raise InputError(f"{source}: no such file.")
+        raise InputError(f"{source}: no such file.", inputs=[source])
     folder = source.absolute().parent
     file = folder / source.name if source.suffix.lower() == ".toml" else None
     settings = (
@@ -61,38 +64,61 @@ def open_lab(
     )
 
     data, report = settings.data, settings.report
+    given = {"report.chapters": chapters, "report.templates": templates}
+    overridden = [setting for setting, value in given.items() if value]
     if target is not None and target != data.target:
         data = replace(data, target=target, positive=None)
+        overridden += ["data.target", "data.positive"]
     report = replace(
         report, language=language or report.language, chapters=chapters or report.chapters
     )
-    if templates is None and file and (report.templates or (folder / "templates").is_dir()):
-        templates = folder / (report.templates or "templates")
-    if templates is not None and not templates.is_dir():
-        raise InputError(f"{templates}: no such template folder.")
+    if templates is None and file:
+        usual = folder / (report.templates or "templates")
+        templates = usual if report.templates or usual.is_dir() else None
+        if file != BUNDLED_LAB and (usual.is_dir() or not templates):
+            check_lab_folder(folder, usual, report.language)
 
-    lab = Lab(replace(settings, data=data, report=report), folder, file, templates)
-    if not lab.table.is_file():
-        raise InputError(f"{source.name}: data.file is '{data.file}', but there is no such file.")
-    _check_chapters(lab)
+    settings = replace(settings, data=data, report=report)
+    lab = Lab(settings, folder, file, templates, tuple(overridden))
+    with setting_lines(file, overridden):
+        if templates and not templates.is_dir():
+            message = f"{templates}: no such template folder."
+            raise InputError(message, "report.templates", [templates])
+        if not lab.table.is_file():
+            message = f"{source.name}: data.file is '{data.file}', but there is no such file."
+            raise InputError(message, "data.file", [lab.table])
+        if templates:
+            check_overrides(templates, report.language, report.chapters)
+        _check_chapters(lab)
     return lab
 
 
 def read_settings(file: Path) -> Settings:
+    text = read_text(file)
     try:
-        content = tomllib.loads(read_text(file))
+        content = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        at = re.search(r"\(at line (\d+)", str(error))
+        line = at[1] if at else line_of_break(text)
+        reason = re.sub(r" \(at [^()]*\)$", "", str(error))
+        raise InputError(f"{file.name}, line {line}: {reason}") from None
+    with setting_lines(file):
         if content.setdefault("format", FORMAT) != FORMAT:
             raise InputError(
                 f"{file.name}: format is {content['format']!r}, but this logitlab reads format "
-                f"{FORMAT}. Upgrade logitlab."
+                f"{FORMAT}. Upgrade logitlab.",
+                "format",
             )
         _check_keys(content, Settings)
-        # to_builtins turns TOML's dates into text.
-        settings = msgspec.convert(msgspec.to_builtins(content), Settings)
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError) as error:
-        message = re.sub(r"(.*) - at `\$\.(.*)`", r"\2: \1", str(error)).replace(" | null", "")
-        raise InputError(f"{file.name}: {message}") from None
-    _check_methods(settings, file.name)
+        try:
+            # to_builtins turns TOML's dates into text.
+            settings = msgspec.convert(msgspec.to_builtins(content), Settings)
+        except msgspec.ValidationError as error:
+            reason, _, path = str(error).replace(" | null", "").partition(" - at ")
+            key = path.partition("$.")[2].removesuffix("`")
+            message = ": ".join(filter(None, (file.name, key, reason)))
+            raise InputError(message, key.partition("[")[0]) from None
+        _check_methods(settings)
     return settings
 
 
@@ -116,13 +142,13 @@ def _check_keys(content: dict[str, Any], section: type[Section], path: str = "")
             tables = {name: kind for name, kind in _keys(Settings).items() if _is_table(kind)}
             elsewhere = [f"{name}.{key}" for name, kind in tables.items() if key in _keys(kind)]
             hint = f"Did you mean '{elsewhere[0]}'?" if elsewhere else suggest(key, known)
-            raise msgspec.ValidationError(f"unknown key '{path}{key}'. {hint}")
+            raise InputError(f"unknown key '{path}{key}'. {hint}", path + key)
         kind = known[key]
         if _is_table(kind) and isinstance(value, dict):
             _check_keys(value, kind, f"{path}{key}.")
         if get_origin(kind) is Literal and value not in get_args(kind):
             hint = suggest(str(value), get_args(kind))
-            raise msgspec.ValidationError(f"{path}{key}: unknown value {value!r}. {hint}")
+            raise InputError(f"{path}{key}: unknown value {value!r}. {hint}", path + key)
 
 
 def _keys(section: type[Section]) -> dict[str, Any]:
@@ -133,22 +159,27 @@ def _is_table(kind: Any) -> bool:
     return isinstance(kind, type) and issubclass(kind, Section)
 
 
-def _check_methods(settings: Settings, file_name: str) -> None:
+def _check_methods(settings: Settings) -> None:
     for problem, default in TAUGHT_METHOD.items():
-        chosen, where = getattr(settings.solver, problem), f"{file_name}: solver.{problem}"
+        chosen, where = getattr(settings.solver, problem), f"solver.{problem}"
         name = chosen.method or default
         usable = [n for n, method in METHODS.items() if problem != "C" or not method.needs_gradient]
         if name not in METHODS:
-            raise InputError(f"{where}.method: unknown method '{name}'. {suggest(name, usable)}")
+            raise InputError(
+                f"{where}.method: unknown method '{name}'. {suggest(name, usable)}",
+                f"{where}.method",
+            )
         if name not in usable:
             raise InputError(
                 f"{where}.method: {name} needs a gradient, and the L1 penalty has none at 0. "
-                f"Choose from: {', '.join(usable)}."
+                f"Choose from: {', '.join(usable)}.",
+                f"{where}.method",
             )
         if chosen.step and chosen.step not in METHODS[name].steps:
             raise InputError(
                 f"{where}.step: {name} does not take '{chosen.step}'. "
-                + suggest(chosen.step, METHODS[name].steps)
+                + suggest(chosen.step, METHODS[name].steps),
+                f"{where}.step",
             )
 
 
@@ -159,9 +190,12 @@ def _check_chapters(lab: Lab) -> None:
         known += [file.stem for file in own if file.stem not in (*known, "summary", "phrases")]
     for chapter in report.chapters:
         if chapter not in known:
-            if lab.templates and any(lab.templates.glob(f"*/{glob.escape(chapter)}.md")):
-                file = lab.templates / report.language / f"{chapter}.md"
-                raise InputError(f"The chapter '{chapter}' needs the file {file}.")
-            raise InputError(f"Unknown chapter '{chapter}'. {suggest(chapter, known)}")
+            folder = lab.templates or lab.folder / "templates"
+            file = folder / report.language / f"{chapter}.md"
+            message = f"Unknown chapter '{chapter}'. {suggest(chapter, known)}"
+            name = f"{glob.escape(file.stem)}.md*"
+            if any(folder.glob(f"**/{name}")) or any(lab.folder.glob(name)):
+                message = f"The chapter '{chapter}' needs the file {file}."
+            raise InputError(message, "report.chapters", [file])
         if report.chapters.count(chapter) > 1:
-            raise InputError(f"The chapter '{chapter}' is listed twice.")
+            raise InputError(f"The chapter '{chapter}' is listed twice.", "report.chapters")

@@ -11,6 +11,7 @@ class Product:
     # Every template and image that was looked for, with its digest, or None if it was absent.
     inputs: dict[str, str | None] = field(default_factory=dict)
     pdf_error: str | None = None  # why the PDF is missing although it was asked for
+    warnings: tuple[str, ...] = ()
 
     @property
     def results(self) -> dict[str, Any]:

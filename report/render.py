@@ -9,6 +9,7 @@ from report.figures import WIDTH_MM
 from report.lab import Lab
 from report.product import Product
 from report.results import results_json
+from report.setting_lines import setting_lines
 from report.terminal import progress
 from report.typesetting.document import Document
 from report.typesetting.embedding import GLYPHS, embed_fonts, embed_images
@@ -24,7 +25,8 @@ def render(lab: Lab, formats: tuple[str, ...], supplier: Supplier, store: Cache)
     # Until `compose`, nothing waits for the worker.
     document = Document(lab, supplier, store)
     try:
-        return _product(document, formats)
+        with setting_lines(lab.file, lab.overridden):
+            return _product(document, formats)
     except InputError as error:
         error.inputs = tuple(document.sources.inputs)
         raise
@@ -50,7 +52,7 @@ def _product(document: Document, formats: tuple[str, ...]) -> Product:
         files[f"figures/{label}.svg"] = drawing()["svg"].encode()
     for study in document.studies.read.values():
         files |= {f"tables/{name}": text.encode() for name, text in study["tables"].items()}
-    return Product(files, document.sources.inputs, pdf_error)
+    return Product(files, document.sources.inputs, pdf_error, document.warnings)
 
 
 def render_html(document: Document) -> str:
@@ -59,7 +61,7 @@ def render_html(document: Document) -> str:
         return f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
 
     sources = document.sources
-    html = embed_fonts(document.html("screen"), sources, woff_address)
+    html = embed_fonts(document.html("screen"), sources, woff_address, document.fragments.printable)
     html = embed_images(html, sources, document.language, figure)
     return html.replace(GLYPHS, document.formulas.glyph_definitions(), 1)
 
@@ -76,7 +78,7 @@ def render_pdf(document: Document) -> bytes:
         fonts[address := f"art:font-{len(fonts)}"] = font
         return address
 
-    html = embed_fonts(document.html("print"), sources, font_address)
+    html = embed_fonts(document.html("print"), sources, font_address, document.fragments.printable)
     html = embed_images(html, sources, document.language, lambda address: address)
     art = {
         address: Art(formula["box"][2], formula["box"][3], partial(to_drawing, standalone(formula)))

@@ -16,7 +16,6 @@ from report.errors import InputError
 from report.render import render_pdf
 from report.results import results_json
 from report.studies.session import study
-from report.typesetting.fonts import family_of
 from report.typesetting.pdf import missing_library
 
 # About twice the formulas of one student's two documents.
@@ -36,9 +35,9 @@ def make_bundle(course: Course, key: Key) -> Bundle:
         return Bundle(key, failed_checks=failed)
 
     student = {
-        "id": _printable(key.id),
-        "name": _printable(key.name),
-        "answer_file": _printable(f"{ANSWER_FILE_PREFIX}{key.id}.csv"),
+        "id": key.id,
+        "name": key.name,
+        "answer_file": f"{ANSWER_FILE_PREFIX}{key.id}.csv",
         "table_rows": len(course.dataset.y),
     }
     # Whether the coefficients are asked for, of each problem that is marked.
@@ -64,9 +63,6 @@ def make_bundle(course: Course, key: Key) -> Bundle:
     }
     key = msgspec.structs.replace(key, files=digests)
     results = results_json(core | {"variant": msgspec.to_builtins(key)})
-    return Bundle(key, {key_file(key.id, RESULTS): results} | files, worksheet.remarks)
-
-
-def _printable(text: str) -> str:
-    """A name in a script that our fonts lack must not cost the student their handout."""
-    return "".join(letter if family_of(letter) else "□" for letter in text)
+    return Bundle(
+        key, {key_file(key.id, RESULTS): results} | files, [*worksheet.remarks, *worksheet.warnings]
+    )

@@ -3,14 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-from jinja2 import StrictUndefined
-from jinja2.sandbox import ImmutableSandboxedEnvironment
-
 from report.cache import digest, file_digest
 from report.classset import format1
 from report.classset.recipe import chosen_settings
+from report.classset.solution_blocks import Guarding
 from report.lab import Lab
 from report.typesetting.environment import template_errors
+from report.typesetting.limits import LimitedEnvironment
 from report.typesetting.sources import Sources
 from report.typesetting.variables import report_variables
 
@@ -23,12 +22,11 @@ class PlainTemplates:
     def __init__(self, lab: Lab) -> None:
         self._sources = Sources(lab)
         self.words = class_words(self._sources, lab.settings.report.language)
-        self._environment = ImmutableSandboxedEnvironment(
-            loader=self._sources, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-        )
+        self._environment = LimitedEnvironment(loader=Guarding(self._sources))
         self._environment.filters["literal"] = repr
 
     def render(self, name: str, /, **variables: Any) -> str:
+        self._environment.start_counting()
         with template_errors(self._sources):
             template = self._environment.get_template(f"shared/class/{name}")
             return template.render(variables, words=self.words)

@@ -4,26 +4,25 @@ Nothing is filtered out of finished text. The templates are never given an answe
 and a block that turns out to need one is left out.
 """
 
-import re
-from collections.abc import Callable, Iterator, MutableMapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import copy
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from jinja2 import BaseLoader, ChainableUndefined, Environment, StrictUndefined, Template
+from jinja2 import ChainableUndefined, StrictUndefined
 from jinja2.runtime import Context
 from markupsafe import Markup
 
 from report.cache import Cache
 from report.classset.sheets import Sheet, Studio
+from report.classset.solution_blocks import Guarding, Render
 from report.errors import InputError
 from report.lab import Lab
 from report.studies import STUDIES
 from report.studies.findings import Facts
+from report.typesetting.code_spans import is_known
 from report.typesetting.fragments import Fragment, Medium, text_fragment
-from report.typesetting.sources import BUNDLED
 
 # Listed one by one, so that a fact that is added later is withheld until it is listed here.
 GIVEN = {
@@ -38,11 +37,8 @@ GIVEN = {
         "lipschitz", "shrink", "sufficient", "versions",
     ),
 }  # fmt: skip
-# These may hold a solution that was typed in, which needs no fact to be shown.
-_SOLUTION_BLOCK = re.compile(r"(.*_)?(code|results|solution)")
 _OWN_FOLDER = "class/"
-
-Render = Callable[[Context], Iterator[str]]
+_ANSWERS = ("problems", "checks", "schemes", "listing", *STUDIES)
 
 
 def given_facts(core: Facts) -> Facts:
@@ -65,6 +61,7 @@ class Worksheet(Sheet):
         super().__init__(lab, Studio({"core": {"facts": given}}.__getitem__, store), store)
         self.remarks: list[str] = []  # what the instructor might not expect to be left out
         self.environment.undefined = _Withheld
+        self.environment.tests["known"] = lambda v: is_known(v) or v._undefined_name in _ANSWERS
         self._load()
         self.environment.globals["ref"] = self._reference
         del self.environment.globals["listing"]
@@ -84,7 +81,7 @@ class Worksheet(Sheet):
 
     def _load(self, bundled: str = "") -> None:
         """A new loader also makes Jinja2 forget the templates that it has loaded."""
-        self.environment.loader = _Guarding(self.sources, self._guarded, bundled)
+        self.environment.loader = Guarding(self.sources, self._guarded, bundled)
 
     def _or_bundled(self, name: str, render: Callable[[], str]) -> str:
         with self._attempt(
@@ -97,11 +94,10 @@ class Worksheet(Sheet):
 
     def _guarded(self, template: str, block: str, render: Render) -> Render:
         def guarded(context: Context) -> Iterator[str]:
-            if not _SOLUTION_BLOCK.fullmatch(block):
-                with self._attempt(
-                    f"{template}: the block '{block}' needs an answer, so the worksheets lack it."
-                ):
-                    return iter(list(render(context)))
+            with self._attempt(
+                f"{template}: the block '{block}' needs an answer, so the worksheets lack it."
+            ):
+                return iter(list(render(context)))
             return iter(())
 
         # No key shows the worksheet's own templates, so a failure there is a real one.
@@ -127,35 +123,3 @@ class Worksheet(Sheet):
                 return text_fragment(instead or self.words["withheld"])
 
         return self.fragments.add(resolve)
-
-
-@dataclass(eq=False)
-class _Block:
-    original: Render
-    guarded: Render
-
-    def __call__(self, context: Context) -> Iterator[str]:
-        return self.guarded(context)
-
-    def __eq__(self, other: object) -> bool:
-        """`super()` looks for the running block's own function among the wrapped ones."""
-        return other is self.original
-
-
-@dataclass(eq=False)
-class _Guarding(BaseLoader):
-    """Wraps the blocks of every template, so that those it extends or includes are covered."""
-
-    inner: BaseLoader
-    guard: Callable[[str, str, Render], Render]
-    bundled: str  # the template whose override is passed over
-
-    def load(
-        self, environment: Environment, name: str, globals: MutableMapping[str, Any] | None = None
-    ) -> Template:
-        template = self.inner.load(environment, BUNDLED * (name == self.bundled) + name, globals)
-        template.blocks = {
-            block: _Block(render, self.guard(name, block, render))
-            for block, render in template.blocks.items()
-        }
-        return template

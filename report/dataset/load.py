@@ -29,12 +29,12 @@ def load_dataset(path: Path, settings: DataSettings) -> Dataset:
     file, order = table.file, table.names
     if not len(table):
         raise InputError(f"{file} has column names but no rows of data.")
-    target = order[-1] if settings.target is None else table.find(settings.target)
-    suspects = dict.fromkeys(map(table.find, settings.suspect_zeros))
+    target = order[-1] if settings.target is None else table.find(settings.target, "data.target")
+    suspects = dict.fromkeys(table.find(n, "data.suspect_zeros") for n in settings.suspect_zeros)
     missing = MissingCodes(settings.missing, table.columns.values())
     marks = DecimalMarks(table, settings.decimal)
     labels = read_target(table, target, settings.positive, missing, marks.of(target))
-    declared = set(map(table.find, settings.categorical))
+    declared = {table.find(name, "data.categorical") for name in settings.categorical}
     columns, reasons = _read_features(table, target, settings, missing, marks)
 
     guarded = [n for n, c in columns.items() if isinstance(c, Categories) and n not in declared]
@@ -117,12 +117,17 @@ def _read_features(
     table: Table, target: str, settings: DataSettings, missing: MissingCodes, marks: DecimalMarks
 ) -> tuple[dict[str, Column], dict[str, Reason]]:
     """Takes each column out of the table once it is read, to free its text."""
-    chosen = None if settings.features is None else set(map(table.find, settings.features))
-    categorical = set(map(table.find, settings.categorical))
+    chosen = (
+        None
+        if settings.features is None
+        else {table.find(name, "data.features") for name in settings.features}
+    )
+    categorical = {table.find(name, "data.categorical") for name in settings.categorical}
     if chosen and target in chosen:
         raise InputError(
             f"{table.file}: column {quote(target)} is the target. Take it out of `features`, "
-            "or choose another target."
+            "or choose another target.",
+            "data.features",
         )
     del table.columns[target]
     columns: dict[str, Column] = {}

@@ -54,7 +54,8 @@ def _named_positive(file: str, name: str, levels: tuple[str, ...], positive: str
             return keys.index(key)
     raise InputError(
         f"{file}: `positive` is {quote(str(positive))}, but column {quote(name)} holds "
-        f"{quote_some(levels)}. {suggest(str(positive), levels)}"
+        f"{quote_some(levels)}. {suggest(str(positive), levels)}",
+        "data.positive",
     )
 
 

@@ -16,3 +16,7 @@ FIGURES = {
     "path": "model",
     "quality": "model",
 }
+
+
+class FigureDataError(ValueError):
+    """A template gave a figure something that it cannot draw."""

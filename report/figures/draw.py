@@ -14,7 +14,7 @@ import matplotlib as mpl
 import seaborn as sns
 from matplotlib.font_manager import FontEntry, fontManager
 
-from report.figures import FIGURES
+from report.figures import FIGURES, FigureDataError
 from report.figures.canvas import INK, Canvas
 from report.typesetting.fonts import share_out, subset
 from report.typesetting.vector import to_drawing
@@ -45,8 +45,15 @@ def draw(request: dict[str, Any]) -> dict[str, Any]:
     with mpl.rc_context(style):
         canvas = Canvas(request["height"], request["words"])
         module = import_module(f"report.figures.{FIGURES[request['kind']]}")
-        getattr(module, request["kind"])(canvas, request["data"])
-        canvas.figure.savefig(output := io.StringIO(), format="svg", metadata=_NO_METADATA)
+        try:
+            getattr(module, request["kind"])(canvas, request["data"])
+            canvas.figure.savefig(output := io.StringIO(), format="svg", metadata=_NO_METADATA)
+        except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError) as error:
+            reason = f"{error} is missing" if isinstance(error, KeyError) else error
+            raise FigureDataError(
+                f"the figure '{request['kind']}' cannot be drawn from this data ({reason}). "
+                "The bundled chapters show what each kind takes."
+            ) from None
     svg = output.getvalue()
     svg = svg[svg.index("<svg") :]
     return {"svg": svg, "drawing": to_drawing(svg)}

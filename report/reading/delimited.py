@@ -39,9 +39,13 @@ def read_delimited(path: Path, encoding: str | None) -> Table:
         return _read(path, encoding)
     except LookupError:
         known = "utf-8, utf-16, cp949 or cp1252"
-        raise InputError(f"{path.name}: unknown encoding '{encoding}'. Try {known}.") from None
+        raise InputError(
+            f"{path.name}: unknown encoding '{encoding}'. Try {known}.", "data.encoding"
+        ) from None
     except UnicodeError:
-        raise InputError(f"{path.name} is not {encoding} text. {_ENCODING_FIX}") from None
+        raise InputError(
+            f"{path.name} is not {encoding} text. {_ENCODING_FIX}", "data.encoding"
+        ) from None
 
 
 def _encoding_of(path: Path) -> str:

@@ -33,7 +33,9 @@ def read_table(
         if magic.startswith(_OTHER_FORMATS):
             raise InputError(f"{path.name} is not CSV, Excel or Parquet. Save it as one of them.")
         if sheet is not None:
-            raise InputError(f"{path.name} has no sheets. Remove `sheet` from lab.toml.")
+            raise InputError(
+                f"{path.name} has no sheets. Remove `sheet` from lab.toml.", "data.sheet"
+            )
         if magic.startswith(_PARQUET) or path.suffix.lower() == ".parquet":
             from report.reading.parquet import read_parquet
 

@@ -35,14 +35,16 @@ class Table:
         """A column as cleaned text, with "" for an empty cell."""
         return [clean(cell or "") for cell in self.columns[name].cast(pa.string()).to_pylist()]
 
-    def find(self, name: str) -> str:
+    def find(self, name: str, setting: str | None = None) -> str:
         """The column that a user means by `name`, whatever its case and spacing."""
         if clean(name) in self.columns:
             return clean(name)
         alike = [known for known in self.columns if fold(known) == fold(name)]
         if len(alike) == 1:
             return alike[0]
-        raise InputError(f"{self.file} has no column {quote(name)}. {suggest(name, self.columns)}")
+        raise InputError(
+            f"{self.file} has no column {quote(name)}. {suggest(name, self.columns)}", setting
+        )
 
     def where(self, row: int, name: str) -> str:
         """The opening of a message about one cell; `row` counts data rows from 0."""

@@ -49,7 +49,7 @@ def _load_sheet(path: Path, wanted: str | None, target: str | None, zipped: bool
             names = [item.name for item in sheets if item.visible == SheetVisibleEnum.Visible]
         elif not (names := [item.name for item in sheets if fold(item.name) == fold(wanted)]):
             hint = suggest(wanted, (item.name for item in sheets))
-            raise InputError(f"{path.name} has no sheet {quote(wanted)}. {hint}")
+            raise InputError(f"{path.name} has no sheet {quote(wanted)}. {hint}", "data.sheet")
         passed_over, tables, with_target = [], [], []
         for name in names:
             if zipped:

@@ -1,5 +1,6 @@
 """Renders the chapters, then the page around them, for the screen and for print."""
 
+import json
 import re
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,11 +14,13 @@ from report.errors import InputError
 from report.lab import Lab
 from report.typesetting.elements import Elements
 from report.typesetting.environment import make_environment, template_errors
+from report.typesetting.fonts import missing_letters, no_glyph
 from report.typesetting.formulas import Formulas
 from report.typesetting.fragments import TOKEN, Fragments, Medium
 from report.typesetting.labels import Labels
 from report.typesetting.markdown import ExtraCellsError, to_html
 from report.typesetting.sources import Sources
+from report.typesetting.stand_ins import stand_in_warnings
 from report.typesetting.variables import Studies, report_variables
 from report.workshop import Supplier
 
@@ -42,6 +45,9 @@ class Document:
         self.language, self._chapter_ids = report.language, report.chapters
         self.sources, self.formulas, self.studies = Sources(lab), Formulas(store), Studies(supplier)
         self.fragments, words = Fragments(), self.sources.words(report.language)
+        if lacking := missing_letters(json.dumps(words, ensure_ascii=False)):
+            place = self.sources.locate(lacking[0]) or f"{self.language}/words.toml"
+            raise InputError(f"{place}: {no_glyph(lacking[0])}.")
         self._labels = Labels(words, report.chapters)
         self.elements = Elements(self.fragments, self.formulas, self._labels, supplier, words)
         self.environment = make_environment(self.sources, self.fragments)
@@ -59,6 +65,10 @@ class Document:
                     if name in own:
                         raise
 
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        return stand_in_warnings(self.fragments.replaced)
+
     def compose(self, **variables: Any) -> None:
         """Renders the text. `variables` add to the facts, or replace them."""
         self.environment.globals.update(self.studies.variables() | variables)
@@ -69,6 +79,7 @@ class Document:
 
     def html(self, medium: Medium) -> str:
         """The page, with images still to be embedded."""
+        self.environment.start_counting()
         with template_errors(self.sources):
             page = self.environment.get_template("page.html").render(
                 self._content, medium=medium, verbatim=lambda name: Markup(self.sources.text(name))

@@ -3,20 +3,22 @@
 import json
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from html import escape
 from typing import Any
 
+import msgspec
 from markupsafe import Markup
 
-from report.errors import suggest
-from report.figures import FIGURES
+from report.errors import InputError, suggest
+from report.figures import FIGURES, FigureDataError
 from report.typesetting.environment import current_place
 from report.typesetting.equations import REFERENCE, parse_equation
-from report.typesetting.fonts import missing_letters, no_glyph
 from report.typesetting.formulas import Formulas
 from report.typesetting.fragments import CLOSE, TOKEN, Fragment, Fragments, text_fragment
 from report.typesetting.labels import Labels
+from report.typesetting.limits import MAX_FIGURES, check_limit
 from report.typesetting.listings import highlight, source_of
 from report.typesetting.markdown import to_html
 from report.worker import Pending
@@ -103,10 +105,17 @@ class Elements:
         caption = caller()
         head = self._caption(label, "figure", caption)
         request = {"kind": kind, "data": data, "height": height, "words": self._words["figure"]}
-        written = json.dumps(request, ensure_ascii=False)
-        if lacking := missing_letters(written):
-            raise ValueError(f"{no_glyph(lacking[0])}, which a name or label in this figure holds")
-        drawing = self._supplier.figure(json.loads(written))
+        check_limit(len(self.figures) + 1, MAX_FIGURES, "figures")
+        written = json.dumps(request, ensure_ascii=False, default=_not_data)
+        pending = self._supplier.figure(json.loads(self._fragments.printable(written)))
+        place = current_place()
+
+        def drawing() -> Any:
+            try:
+                return pending()
+            except FigureDataError as error:
+                raise InputError(f"{place}: {error}") from None
+
         self.figures[label] = height, drawing
         picture = f'<img class="drawn" alt="{_alt(caption)}" src="art:figure-{label}">'
         return self._float(label, "figure", f'<div class="scroll">{picture}</div>{head}')
@@ -128,6 +137,11 @@ class Elements:
     ) -> Markup:
         """Data for explorer.js, which adds a slider to the HTML. Print has the figure alone."""
         words = self._words["explorer"]
+        axes = [name for name in words if f"{name}_cost" in words]
+        if axis not in axes:
+            raise ValueError(f"the explorer has no axis '{axis}'. {suggest(str(axis), axes)}")
+        _check_trace(positions, terms, coef, cost)
+        terms = [self._fragments.printable(term) for term in terms]
         content = {
             "axis": words[axis], "costName": words[f"{axis}_cost"], "hint": words["hint"],
             "positions": positions, "terms": terms, "coef": coef, "cost": cost,
@@ -164,6 +178,23 @@ class Elements:
 
     def _block(self, fragment: Fragment) -> Markup:
         return Markup("\n\n") + self._fragments.add(fragment) + Markup("\n\n")
+
+
+def _not_data(value: Any) -> None:
+    str(value)  # an undefined name raises its own error
+    raise ValueError("a figure's data may hold only numbers, text, lists and dictionaries")
+
+
+def _check_trace(positions: Any, terms: Any, coef: Any, cost: Any) -> None:
+    """The script would fail in the reader's browser, and the slider stay hidden."""
+    shape = tuple[list[float], list[str], list[list[float | None]], list[float | None]]
+    with suppress(msgspec.ValidationError):
+        msgspec.convert((positions, terms, coef, cost), shape)
+        if len(positions) == len(coef) == len(cost) and set(map(len, coef)) == {len(terms)}:
+            return
+    raise ValueError(
+        "the explorer needs, for each position, a cost and a list with one number for each term"
+    )
 
 
 def _alt(caption: str) -> str:

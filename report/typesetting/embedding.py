@@ -36,9 +36,9 @@ def embed_images(html: str, sources: Sources, language: str, art: Callable[[str]
             name = unquote(written) if not written.startswith("data:") else written
             address = art(written) if written.startswith("art:") else sources.image(name, language)
         except ValueError as error:
-            raise InputError(
-                f"{sources.locate(name, written, name.replace(' ', '%20')) or 'lab.toml'}: {error}"
-            ) from None
+            if place := sources.locate(name, written, name.replace(" ", "%20")):
+                raise InputError(f"{place}: {error}") from None
+            raise InputError(f"lab.toml: {error}", "report.logo") from None
         return match[1] + (address if match.re is _CSS_ADDRESS else f'"{address}"')
 
     def in_tag(tag: re.Match[str]) -> str:
@@ -58,12 +58,21 @@ def embed_images(html: str, sources: Sources, language: str, art: Callable[[str]
     return _TAG.sub(in_tag, html)
 
 
-def embed_fonts(html: str, sources: Sources, address_of: Callable[[bytes], str]) -> str:
+def embed_fonts(
+    html: str,
+    sources: Sources,
+    address_of: Callable[[bytes], str],
+    printable: Callable[[str], str],
+) -> str:
     text = unescape(_NOT_TEXT.sub("", html))
     if lacking := missing_letters(text):
-        at = text.index(lacking[0])
-        excerpt = " ".join(text[max(0, at - 15) : at + 15].split())
-        place = sources.locate(lacking[0]) or f"The data or lab.toml, in '{excerpt}'"
-        raise InputError(f"{place}: {no_glyph(lacking[0])}.")
+        for letter in lacking:
+            if place := sources.locate(letter):
+                raise InputError(f"{place}: {no_glyph(letter)}.")
+        # Data that a template passed through `safe`, or joined to a caption.
+        html = re.sub(r"(?<=>)[^<]+", lambda between: printable(between[0]), html)
+        text = unescape(_NOT_TEXT.sub("", html))
+        if lacking := missing_letters(text):
+            raise InputError(f"The templates: {no_glyph(lacking[0])}.")
     code = unescape("".join(re.findall(r"<code.*?</code>", html, re.DOTALL)))
     return html.replace(FONTS, font_faces(text, code, address_of), 1)

@@ -7,17 +7,18 @@ from traceback import walk_stack, walk_tb
 from types import CodeType
 from typing import Any
 
-from jinja2 import BytecodeCache, StrictUndefined, TemplateSyntaxError, Undefined, pass_context
+from jinja2 import BytecodeCache, TemplateSyntaxError, Undefined
 from jinja2.bccache import Bucket
-from jinja2.runtime import Context
-from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
 from report.errors import InputError
 from report.figures.names import name_height
 from report.typesetting import numbers
+from report.typesetting.code_spans import is_known
 from report.typesetting.fragments import Fragment, Fragments, text_fragment
+from report.typesetting.limits import LimitedEnvironment
 from report.typesetting.sources import Sources
+from report.typesetting.stand_ins import printable
 
 _NUMBER_FILTERS = {
     "fixed": numbers.fixed, "sig": numbers.significant, "thousands": numbers.count,
@@ -44,23 +45,29 @@ class _MemoryCache(BytecodeCache):
 _compiled = _MemoryCache()
 
 
-def make_environment(sources: Sources, fragments: Fragments) -> ImmutableSandboxedEnvironment:
-    # Taking the context stops Jinja2 from baking one document's tokens into compiled code.
-    @pass_context
-    def finalize(context: Context, value: Any) -> Any:
-        return protect(value)
+class _PageEnvironment(LimitedEnvironment):
+    def __init__(self, sources: Sources, fragments: Fragments) -> None:
+        super().__init__(loader=sources, autoescape=True, bytecode_cache=_compiled)
+        self._fragments = fragments
 
-    def protect(value: Any) -> Any:
+    def written(self, value: Any) -> Any:
         if isinstance(value, Undefined):
             return value
         if isinstance(value, Markup):
+            self.write(self._fragments.size(value))
             # A macro's last line end would join the caller's into a paragraph break.
             return value if value.endswith("\n\n") else Markup(value.removesuffix("\n"))
         if isinstance(value, float):
             value = numbers.significant(value, 4)
         elif type(value) is int:
             value = Fragment(str(value), text=str(value), tex=str(value), spoken=str(value))
-        return fragments.add(value if isinstance(value, Fragment) else text_fragment(str(value)))
+        self.write(len(text := str(value)))
+        return self._fragments.add(value if isinstance(value, Fragment) else text_fragment(text))
+
+
+def make_environment(sources: Sources, fragments: Fragments) -> LimitedEnvironment:
+    environment = _PageEnvironment(sources, fragments)
+    protect = environment.written
 
     def listed(names: list[str], most: int = 8, rest: str = "…") -> Markup:
         """Names joined by commas. Past `most`, `rest` follows, with {} for how many are left."""
@@ -68,18 +75,9 @@ def make_environment(sources: Sources, fragments: Fragments) -> ImmutableSandbox
         left = len(names) - most
         return shown + " " + protect(rest.format(left)) if left > 0 else shown
 
-    environment = ImmutableSandboxedEnvironment(
-        loader=sources,
-        undefined=StrictUndefined,
-        autoescape=True,
-        finalize=finalize,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        optimized=False,
-        bytecode_cache=_compiled,
-    )
+    environment.tests["known"] = is_known
     environment.filters.update(_NUMBER_FILTERS, listed=listed)
-    environment.filters["name_height"] = name_height
+    environment.filters["name_height"] = lambda names: name_height(list(map(printable, names)))
     environment.filters["renamed"] = lambda name, old, new: new if name == old else name
     # The same input must give the same bytes.
     del environment.filters["random"], environment.globals["lipsum"]

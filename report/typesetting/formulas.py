@@ -11,6 +11,7 @@ from report.fingerprint import program_digest
 from report.typesetting.equations import parse_equation
 from report.typesetting.fonts import family_of
 from report.typesetting.fragments import Fragment
+from report.typesetting.limits import MAX_FORMULA_LENGTH, MAX_FORMULAS, check_limit
 from report.typesetting.mathjax import DEFINITION, Formula, typeset
 
 # Computer Modern looks small beside Noto Sans of the same size.
@@ -32,12 +33,14 @@ class Formulas:
 
     def fragment(self, tex: str, display: bool, spoken: str) -> Fragment | None:
         """None for a formula that only defines macros, which then hold for all later ones."""
+        check_limit(len(self._definitions + tex), MAX_FORMULA_LENGTH, "characters in a formula")
         formula = self._typeset(self._definitions + tex, display)
         if DEFINITION.match(tex) and not formula["glyphs"]:
             self._definitions += tex
             return None
         address = f"art:formula-{digest(self._definitions, tex, display)[:16]}"
         self.used[address] = formula
+        check_limit(len(self.used), MAX_FORMULAS, "different formulas")
         _, top, width, height = formula["box"]
         style = f"width:{width * _EM:.3f}em"
         if not display:

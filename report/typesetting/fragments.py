@@ -12,6 +12,7 @@ from typing import Literal
 from markupsafe import Markup
 
 from report.typesetting.korean import PARTICLE, agree
+from report.typesetting.stand_ins import printable
 
 Medium = Literal["screen", "print"]
 OPEN, CLOSE = "\ue000", "\ue001"
@@ -37,19 +38,32 @@ class Fragment:
 
 def text_fragment(text: str) -> Fragment:
     text = text.replace(OPEN, "").replace(CLOSE, "")
+    shown = printable(text)
     # By code point, so that no character of it means anything to TeX.
-    tex = "".join(f"\\unicode{{{0xA0 if letter == ' ' else ord(letter)}}}" for letter in text)
-    return Fragment(escape(text), text=text, tex=f"{{{tex}}}", spoken=text)
+    tex = "".join(f"\\unicode{{{0xA0 if letter == ' ' else ord(letter)}}}" for letter in shown)
+    return Fragment(escape(shown), text=text, tex=f"{{{tex}}}", spoken=text)
 
 
 class Fragments:
     def __init__(self) -> None:
         self._kept: list[Fragment | Callable[[], Fragment]] = []
+        self._sizes: list[int] = []
+        self.replaced: dict[str, str] = {}  # the stand-in of each text that no font has
 
     def add(self, fragment: Fragment | Callable[[], Fragment]) -> Markup:
         """A function is called only once all chapters are rendered."""
         self._kept.append(fragment)
+        self._sizes.append(0 if callable(fragment) else self.size(fragment.screen))
+        if not callable(fragment):
+            self.printable(fragment.text)
         return Markup(f"{OPEN}{len(self._kept) - 1}{CLOSE}")
+
+    def size(self, source: str) -> int:
+        """Its length once the tokens in it are replaced."""
+        return len(source) + sum(self._sizes[int(number)] for number in TOKEN.findall(source))
+
+    def printable(self, text: str) -> str:
+        return printable(text, self.replaced)
 
     def __getitem__(self, number: str) -> Fragment:
         kept = self._kept[int(number)]
@@ -67,7 +81,8 @@ class Fragments:
             return self.html(fragment.screen if own is None else own, medium)
 
         def plain(place: re.Match[str]) -> str:
-            return self._expand(place[0], lambda fragment: escape(fragment.text))
+            shown = str if place[0].startswith("<img") else self.printable  # it names a file
+            return self._expand(place[0], lambda fragment: escape(shown(fragment.text)))
 
         def unbroken(word: re.Match[str]) -> str:
             """A browser would otherwise break the line between a formula and its particle."""

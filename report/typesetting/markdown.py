@@ -49,7 +49,9 @@ def _html(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env:
     """Comments are not published, and what only looks like a tag, as in x<y and z>0, is text."""
     html = re.sub(r"<!--.*?-->", "", tokens[index].content, flags=re.DOTALL)
     return re.sub(
-        r"<[^<>]*>", lambda tag: tag[0] if _REAL_TAG.fullmatch(tag[0]) else escape(tag[0]), html
+        r"<[^<>]*>|<[!?]",
+        lambda tag: tag[0] if _REAL_TAG.fullmatch(tag[0]) else escape(tag[0]),
+        html,
     )
 
 

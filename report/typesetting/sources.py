@@ -14,7 +14,7 @@ from report.cache import read_with_state
 from report.errors import InputError
 from report.lab import Lab, as_text
 from report.locations import TEMPLATES
-from report.typesetting.latex import prepare
+from report.typesetting.latex import prepare, unclosed_comment
 from report.typesetting.overrides import check_extension, merged_words
 
 BUNDLED = "bundled/"
@@ -46,6 +46,8 @@ class Sources(BaseLoader):
         if name.endswith(".md"):
             source, formulas = prepare(source)
             self.constant_formulas += formulas
+        elif name.endswith(".html") and (line := unclosed_comment(source)):
+            raise InputError(f"{name}, line {line}: this <!-- is never closed")
         check_extension(environment, name, source, self.text)
         # The name stands for the file, so that messages show no path of this machine.
         return source, name, lambda: True
