@@ -25,7 +25,7 @@ def build(lab: Lab, formats: tuple[str, ...], store: Cache, worker: Worker) -> P
         read_with_state(Path(path))[1] == state for path, state in entry["inputs"].items()
     ):
         stored = {name: b64decode(text) for name, text in entry["files"].items()}
-        return Product(stored, entry["inputs"])
+        return Product(stored, entry["inputs"], warnings=tuple(entry["warnings"]))
 
     # Set the worker going before anything slow is imported here.
     for name in ("core", *lab.settings.report.chapters):
@@ -36,6 +36,6 @@ def build(lab: Lab, formats: tuple[str, ...], store: Cache, worker: Worker) -> P
     product = render(lab, formats, workshop, store)
     if product.pdf_error is None:
         files = {name: b64encode(content).decode() for name, content in product.files.items()}
-        store.put(key, {"inputs": product.inputs, "files": files})
+        store.put(key, {"inputs": product.inputs, "files": files, "warnings": product.warnings})
     store.trim()
     return product

@@ -33,6 +33,8 @@ def run(options: Namespace) -> int:
     for notice in write_output(out, product.files):
         warn(notice)
     print(*describe(product.results), sep="\n")
+    for warning in product.warnings:
+        warn(warning)
     names = dict.fromkeys("".join(name.partition("/")[:2]) for name in product.files)
     print("Wrote", ", ".join(f"{out}/{name}" for name in names))
     if product.pdf_error:

@@ -9,6 +9,7 @@ from report.classset.making import ClassSet
 from report.classset.privacy import check_private
 from report.classset.roster import read_roster
 from report.commands import lab_from
+from report.setting_lines import setting_lines
 
 # Each worker holds the typesetter and the numerical libraries, so more must be asked for.
 MOST_DEFAULT_JOBS = 8
@@ -19,7 +20,8 @@ def run(options: Namespace) -> int:
     check_private(out, lab.folder)
     roster = read_roster(options.roster)
     jobs = options.jobs or min(cpu_count(), MOST_DEFAULT_JOBS)
-    outcome = ClassSet(lab, out).update(roster, jobs)
+    with setting_lines(lab.file, lab.overridden):
+        outcome = ClassSet(lab, out).update(roster, jobs)
     for line in outcome.failed:
         print(f"FAILED, and not written: {line}")
     print(f"Students: {outcome.written} written, {outcome.kept} already there.")

@@ -101,7 +101,7 @@ class LimitedEnvironment(ImmutableSandboxedEnvironment):
             check_limit(value.bit_length(), _MAX_BITS, "bits in a number")
         return value
 
-    def call(self, context: Context, function: Any, /, *arguments: Any, **named: Any) -> Any:  # type: ignore[override]
+    def call(self, context: Context, function: Any, /, *arguments: Any, **named: Any) -> Any:
         self.step(1)
         if isinstance(function, LoopContext):  # a recursive loop
             arguments = tuple(map(self.turns, arguments))

@@ -4,6 +4,7 @@ from report.errors import InputError
 from report.lab import open_lab
 from report.locations import BUNDLED_LAB
 from tests.running import logitlab, write
+from tests.truth import INPUTS
 
 HEAD = 'format = 1\n[data]\nfile = "t.csv"\n'
 
@@ -31,7 +32,7 @@ def lab_with(folder, text):
         (HEAD + '[solver.C]\nstep = "backtracking"', "subgradient does not take 'backtracking'"),
         (HEAD + '[report]\nchapters = ["theroy"]', "Did you mean 'theory'"),
         (HEAD + '[report]\nchapters = ["a", "a"]', "listed twice"),
-        (HEAD + "[model", "lab.toml: .*"),
+        (HEAD + "[model", "lab.toml, line 4: "),
         (HEAD.replace("1", "2"), "format is 2"),
         (HEAD.replace("t.csv", "gone.csv"), "no such file"),
         ("format = 1", "missing required field `data`"),
@@ -41,6 +42,80 @@ def lab_with(folder, text):
 def test_a_mistake_is_named(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         lab_with(tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[model]\n# lamda\nlamda = 1 # here",
+        "[model]\nseed = 1\nlambda = -1 # here",
+        "[solver]\nA.method = 'newton'\nB = { method = 'newtn' } # here",
+        "[solver.C]\nstep = 'backtracking' # here",
+        "[report]\nnotes = '''\nchapters = 1\n'''\nchapters = [ # here\n'a',\n'bb',\n]",
+        "features = [ # here\n'a',\n2]",
+        "features = [ # here\n'a',\n",
+        "[report]\ntitle = { kr = 'x' } # here",
+        "[report]\ntemplates = 'gone' # here",
+        "[reprot] # here\ntitle = 'x'",
+    ],
+)
+def test_a_mistake_has_its_line(tmp_path, text):
+    line = (HEAD + text).partition("# here")[0].count("\n") + 1
+    with pytest.raises(InputError, match=rf"^lab\.toml, line {line}: "):
+        lab_with(tmp_path, HEAD + text)
+
+
+@pytest.mark.parametrize(
+    "entry",
+    ["target = 'no'", "features = ['no']", "categorical = ['no']", "suspect_zeros = ['no']",
+     "positive = 'no such'", "sheet = 'no'", "encoding = 'no'"],
+)  # fmt: skip
+def test_a_setting_that_the_table_refutes_has_its_line(built, tmp_path, entry):
+    write(tmp_path, {"lab.toml": HEAD + entry, "t.csv": (INPUTS / "clean.csv").read_bytes()})
+    with pytest.raises(InputError, match=r"^lab\.toml, line 4: t\.csv"):
+        built(tmp_path)
+
+
+def test_the_file_is_not_blamed_for_an_option(tmp_path):
+    lab_with(tmp_path, HEAD + "[report]\nchapters = ['a']")
+    with pytest.raises(InputError, match=r"^Unknown chapter") as caught:
+        open_lab(tmp_path, chapters=("mine",))
+    assert caught.value.inputs == (str(tmp_path / "templates/ko/mine.md"),)
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "place"),
+    [
+        ("templates/a.md", "가", "ko/a.md"),
+        ("templates/kr/a.md", "가", "ko/a.md"),
+        ("templates/ko/custom.css", "", "custom.css"),
+        ("templates/ko/A.md", "", "ko/a.md"),
+        ("templates/en/a.md.txt", "", "en/a.md"),
+        ("templates/templates/ko/words.toml", "", "ko/words.toml"),
+        ("templates/en/a.md", '{% extends "bundled/ko/a.md" %}', "ko/a.md"),
+        ("templates/ko/tasks.md", '{% extends "bundled/ko/class/tasks.md" %}', "ko/class/tasks.md"),
+        ("ko/a.md", "", "ko/a.md"),
+        ("b.md", '{% extends "bundled/en/b.md" %}', "en/b.md"),
+    ],
+)
+def test_a_misplaced_override_is_shown_its_place(tmp_path, name, text, place):
+    write(tmp_path, {name: text})
+    with pytest.raises(InputError) as caught:
+        lab_with(tmp_path, HEAD)
+    assert f"Move it to {tmp_path / 'templates' / place}," in str(caught.value)
+
+
+def test_backups_parts_and_own_chapters_are_no_overrides(tmp_path):
+    others = "ko/a.md.txt", "old/a.md", "ko/b.md.bak", "parts/data.md", "ko/introduction.md"
+    write(tmp_path / "templates", dict.fromkeys(others, "가"))
+    write(tmp_path, {"templates/ko/a.md": '{% include "parts/data.md" %}', "model.md": "메모"})
+    assert lab_with(tmp_path, HEAD).templates == tmp_path / "templates"
+
+
+def test_a_copied_template_says_when_it_needs_the_option(tmp_path):
+    assert "--templates templates" in logitlab("template", "ko/a.md", cwd=tmp_path).stdout
+    lab_with(tmp_path, HEAD)
+    assert "--templates" not in logitlab("template", "ko/b.md", cwd=tmp_path).stdout
 
 
 def test_a_file_as_notepad_saves_it(tmp_path):

@@ -1,6 +1,7 @@
 """What an instructor can write, and how mistakes in it are reported."""
 
 import io
+import random
 
 import pytest
 from PIL import Image
@@ -49,6 +50,18 @@ PICTURE = _file.getvalue()
         ),
         ('{{ ref("a-objective", "손실") }}를 보라', "손실을 보라"),
         ("{{ model.quality.auc > 0.5 }} 漢字 学 あ ≠", "True 漢字 学 あ ≠"),
+        ("집합 {#A}와 {#B, C} 끝 {# 주석 #}이다", "집합 {#A}와 {#B, C} 끝 이다"),
+        ("## 절 {#첫째}\n\\ref{첫째}", "1.1 절 1.1절"),
+        ("## 집합 {#A}의 크기", "집합 {#A}의 크기"),
+        ("가{# ## 절 {#s}\n옛 글 #}나", "가나"),
+        ("`<!--` 가 \\<!-- 나", "<!-- 가 <!-- 나"),
+        ("10^{{-3}}", "10^-3"),
+        (
+            "```\n{{ data.rows }} {{data.rows + 1}} {{ data.rows + n }}\n```",
+            "60 61 {{ data.rows + n }}",
+        ),
+        ("{% for n in [7] %}`{{{ n }}}`{% endfor %}", "{7}"),
+        ("```\n{% raw %}{{ data.rows }}{% endraw %} 가\n```", "{{ data.rows }} 가"),
     ],
 )
 def test_what_is_written_is_shown(own_chapter, source, shown):
@@ -66,6 +79,28 @@ def test_what_is_written_is_shown(own_chapter, source, shown):
         (r"$\nosuchmacro$", r"Undefined control sequence \\nosuchmacro"),
         (r"$50% + x$", "cuts the formula short"),
         ("$$x", "never closed"),
+        ("<!-- 메모\n\n글", "<!-- is never closed"),
+        ("<!-- 메모\n\n글\n\n<!-- 둘째 -->", "<!-- is never closed"),
+        ("{# 메모\n\n글\n\n{# 둘째 #}", "never closed"),
+        ("<style>\n\n글", "<style> is never closed"),
+        ("`{{ data.rowz }}`", "rowz"),
+        ('{% call figure("f", "path", {"a": 1}) %}가{% endcall %}', "'validation' is missing"),
+        ('{% call figure("f", "convergence") %}가{% endcall %}', "cannot be drawn"),
+        ('{% call figure("f", "race", nope) %}가{% endcall %}', "'nope' is undefined"),
+        ('{{ explorer("iteraton", [0], ["a"], [[1]], [1]) }}', "Did you mean 'iteration'"),
+        ('{{ explorer("iteration", [0], ["a"], [[1, 2]], [1]) }}', "one number for each term"),
+        ('{{ explorer("iteration", [0], ["a"], [["x"]], [1]) }}', "one number for each term"),
+        # The limits.
+        ("{% for i in range(99999) %}{% for j in range(99999) %}{% endfor %}{% endfor %}", "turns"),
+        ("{% for i in range(9999) %}" + "가" * 9999 + "{% endfor %}", "characters"),
+        (
+            "{% set f %}$x+y${% endset %}{% for i in range(99999) %}{{ f }}{% endfor %}",
+            "characters",
+        ),
+        ('{{ "a" * 10**12 }}', "characters"),
+        ("{{ 9 ** (9 ** 9) }}", "bits"),
+        ("{% macro m(s) %}{{ m(s ~ s) }}{% endmacro %}{{ m('a') }}", "characters"),
+        ("{% macro m(s) %}{{ m(s + s) }}{% endmacro %}{{ m('a') }}", "characters"),
         (r"$\href{x}{y}$", "Undefined control sequence"),
         (r"$\text{ก}$", "U\\+0E01"),
         ("글자 ก", "U\\+0E01"),
@@ -172,6 +207,34 @@ def test_an_override_that_extends_itself_is_explained(own_chapter):
 def test_nothing_in_an_override_is_dropped_silently(own_chapter, name, content, message):
     with pytest.raises(InputError, match=f"^{name}.*{message}"):
         own_chapter("", files={f"templates/{name}": content}, chapters=("b",))
+
+
+def test_code_prints_as_typed(own_chapter):
+    rng = random.Random(0)
+    pieces = ["{", "}", "{{", "}}", "-3", "x", "${#a[@]}", "{%d}", "'", "\\", "|", "^", "<!--", "$"]
+    codes = ["10^{{-3}}", "{{table}}", "{{1, 2}, {3, 4}}", "e^{{-x}}"]
+    codes += ["".join(rng.choices(pieces, k=8)) for _ in range(200)]
+    text = page_text(own_chapter("\n\n".join(f"`{code}`\n```\n{code}\n```" for code in codes)))
+    assert " ".join(f"{code} {code}" for code in codes) in text
+
+
+def test_a_loop_over_the_largest_table_is_within_the_limits(own_chapter):
+    row = "| {{ i }} |{% for j in range(8) %} {{ (i / 7)|fixed }} |{% endfor +%}"
+    table = "|a" * 9 + "|\n" + "|-" * 9 + "|\n{% for i in range(2000) %}\n" + row + "\n{% endfor %}"
+    assert "1999 285.5714" in page_text(own_chapter(table))
+
+
+@pytest.mark.parametrize(
+    ("limit", "source"),
+    [
+        ("formulas.MAX_FORMULAS", "$x_{ {{ i }} }$"),
+        ("elements.MAX_FIGURES", '{% call figure("f" ~ i, "sigmoid") %}가{% endcall %}'),
+    ],
+)
+def test_formulas_and_figures_are_counted(own_chapter, monkeypatch, limit, source):
+    monkeypatch.setattr(f"report.typesetting.{limit}", 3)
+    with pytest.raises(InputError, match=r"^ko/own\.md, line 2: .*limit of 3 "):
+        own_chapter("{% for i in range(4) %}" + source + "{% endfor %}")
 
 
 def test_a_comment_is_not_published(own_chapter):
