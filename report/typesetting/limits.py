@@ -9,8 +9,8 @@ from jinja2.runtime import Context, LoopContext
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 
 MAX_STEPS = 200_000
-MAX_CHARACTERS = 20_000_000
-MAX_FORMULAS = 1_000
+MAX_CHARACTERS = 10_000_000
+MAX_FORMULAS = 2_500
 MAX_FORMULA_LENGTH = 50_000
 MAX_FIGURES = 60
 _MAX_BITS = 10_000
