@@ -7,6 +7,7 @@ import shutil
 import msgspec
 import pypdfium2
 import pytest
+from jinja2 import Environment
 
 from report.cache import Cache
 from report.lab import open_lab, read_settings
@@ -91,7 +92,7 @@ def fact_keys(value):
 
 def test_every_variable_function_and_filter_is_described(bundled_experiment):
     environment = Document(open_lab(BUNDLED_LAB), None, Cache(None)).environment
-    plain = type(environment)()
+    plain = Environment()
     names = {*environment.globals, *environment.filters} - {*plain.globals, *plain.filters}
     names |= {
         key for name in STUDIES for key in fact_keys(study(name, bundled_experiment)["facts"])
