@@ -56,6 +56,14 @@ def test_it_reloads_and_survives_errors(saving):
     saving({"lab.toml": SETTINGS + 'title = "새 제목"'}, "새 제목")
 
 
+def test_an_error_for_a_missing_file_goes_when_it_appears(saving):
+    saving({"lab.toml": SETTINGS.replace("t.csv", "deep/down/u.csv")}, "no such file")
+    saving({"deep/down/other.csv": TABLE}, "no such file")
+    saving({"deep/down/u.csv": TABLE}, "처음")
+    saving({"lab.toml": SETTINGS.replace("own", "later") + 'language = "en"'}, "'later'")
+    saving({"templates/en/later.md": "# It has come"}, "It has come")
+
+
 def test_a_deleted_lab_is_an_error_and_not_the_bundled_lab(saving):
     saving({"lab.toml": None}, "lab.toml: no such file")
     saving({"lab.toml": SETTINGS}, "처음")
