@@ -97,7 +97,8 @@ def test_two_builds_at_once_and_a_deleted_output(reference, tmp_path):
     shutil.rmtree(tmp_path / "out" / "figures")
     write(tmp_path, {"out/report.html": "damaged"})
     assert build() == 0
-    assert contents(tmp_path / "out") == contents(reference[0])
+    aside = {"report.edited-1.html": b"damaged"}
+    assert contents(tmp_path / "out") == contents(reference[0]) | aside
 
 
 def test_a_broken_solver_exits_1_and_the_report_says_so(tmp_path):
