@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from solvers.driver import Plan, solve
-    from solvers.loss import LogisticLoss
+    from solvers.losses import LogisticLoss
     from solvers.objective import Objective
     from solvers.optimum import Fit, fit
     from solvers.penalties import Lasso, NoPenalty, Ridge
@@ -19,7 +19,7 @@ __all__ = [
 
 _HOMES = {
     "driver": ("Plan", "solve"),
-    "loss": ("LogisticLoss",),
+    "losses": ("LogisticLoss",),
     "objective": ("Objective",),
     "optimum": ("Fit", "fit"),
     "penalties": ("Lasso", "NoPenalty", "Ridge"),

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from importlib import import_module
+from inspect import signature
 
 import numpy as np
 
@@ -9,9 +10,8 @@ from solvers.arrays import Array
 from solvers.catalogue import METHODS
 from solvers.methods import Iterates
 from solvers.objective import Objective
-from solvers.penalties import Lasso
 from solvers.result import Result, Trace
-from solvers.steps import STEP_RULES, StalledError
+from solvers.steps import STEP_RULES
 from solvers.stopping import Reason, Stopping
 
 # Past this the squares in a norm or a penalty would overflow.
@@ -49,18 +49,24 @@ class Plan:
         if self.batch:
             # The noise of a batch's gradient grows like √(rows / batch).
             return float(np.sqrt(min(1, self.batch / f.rows))) / f.lipschitz
-        return STEP_RULES[self.rule].default_size(f.lipschitz)
+        return STEP_RULES[self.rule][1](f.lipschitz)
 
 
 def solve(f: Objective, start: Array, plan: Plan) -> Result:
     """Minimise f from `start` with a taught method."""
-    if METHODS[plan.method].needs_gradient and isinstance(f.penalty, Lasso):
-        raise ValueError(f"{plan.method} needs a gradient, and the L1 penalty has none at 0")
-    method = getattr(import_module(f"solvers.methods.{plan.method}"), plan.method)
-    rule = STEP_RULES[plan.rule](plan.first_step(f))
-    sampling = (plan.batch, np.random.default_rng(plan.seed)) if plan.batch else ()
+    if METHODS[plan.method].needs_gradient and not f.penalty.smooth:
+        raise ValueError(f"{plan.method} needs a gradient, and the penalty has none at 0")
+    name, t = METHODS[plan.method].function, plan.first_step(f)
+    method = getattr(import_module(f"solvers.methods.{name}"), name)
+    offered = {
+        "f": f.value, "gradient": f.gradient, "hessian": f.hessian, "prox": f.penalty.prox,
+        "loss_gradient": f.loss_gradient, "batch_gradient": f.batch_gradient,
+        "beta": start, "t": t, "t0": t, "step": STEP_RULES[plan.rule][0],
+        "n": f.rows, "size": plan.batch, "seed": plan.seed, "iterations": plan.stopping.iterations,
+    }  # fmt: skip
+    iterates = method(*(offered[parameter] for parameter in signature(method).parameters))
     with np.errstate(over="ignore", invalid="ignore"):
-        return _follow(f, start, rule.size, method(f, start, rule, *sampling), plan.stopping)
+        return _follow(f, start, t, iterates, plan.stopping)
 
 
 def _follow(f: Objective, beta: Array, t: float, iterates: Iterates, stop: Stopping) -> Result:
@@ -77,8 +83,8 @@ def _follow(f: Objective, beta: Array, t: float, iterates: Iterates, stop: Stopp
         f.passes = 0  # what the lines above spent is not the method's work
         try:
             beta, t = next(iterates)
-        except StalledError as stall:
-            reason, t = "stalled", stall.step
+        except FloatingPointError as stall:
+            reason, t = "stalled", stall.args[0]
         else:
             passes += f.passes
             if not np.abs(beta).max() < DIVERGED:

@@ -6,7 +6,7 @@ from solvers.arrays import Array
 from solvers.driver import Plan
 from solvers.objective import Objective
 from solvers.result import Result, Trace
-from solvers.steps import RESOLUTION, SHRINK
+from solvers.steps import SHRINK
 
 
 def guaranteed_gap(f: Objective, plan: Plan, trace: Trace, optimum: Array) -> Array | None:
@@ -36,7 +36,7 @@ def guaranteed_slope(f: Objective, plan: Plan, run: Result) -> float:
     """
     if (plan.method, plan.rule, run.reason) != ("gradient_descent", "backtracking", "stalled"):
         return np.inf
-    t, noise = _least_backtracked_step(f, plan), 1e4 * RESOLUTION
+    t, noise = _least_backtracked_step(f, plan), 1e4 * np.finfo(float).eps
     return float(
         np.sqrt(2 * noise * (1 + run.cost) / t) + noise * (1 + np.linalg.norm(run.beta)) / t
     )

@@ -3,23 +3,24 @@
 import numpy as np
 
 from solvers.arrays import Array
-from solvers.loss import LogisticLoss
+from solvers.losses import Loss
 from solvers.penalties import Penalty
 
 
 class Objective:
-    def __init__(self, loss: LogisticLoss, penalty: Penalty) -> None:
+    def __init__(self, loss: Loss, penalty: Penalty) -> None:
         self.loss, self.penalty = loss, penalty
         self.rows = len(loss.y)
         # Each value, gradient or Hessian asked for is one pass over the data.
         self.passes = 0.0
         # The method and the driver ask at the same points, so the last answers are kept.
         self._value = (b"", 0.0)
-        self._gradient = (b"", penalty.lam)
+        self._gradient = (b"", np.empty(0))
 
     @property
     def lipschitz(self) -> float:
-        return self.loss.lipschitz + float(self.penalty.curvature().max())
+        l2 = self.penalty.l2
+        return self.loss.lipschitz + (0 if l2 is None else float(l2.max()))
 
     def value(self, beta: Array) -> float:
         self.passes += 1
@@ -42,7 +43,8 @@ class Objective:
 
     def hessian(self, beta: Array) -> Array:
         self.passes += 1
-        return self.loss.hessian(beta) + np.diag(self.penalty.curvature())
+        l2 = self.penalty.l2
+        return self.loss.hessian(beta) + (0 if l2 is None else np.diag(l2))
 
     def optimality(self, beta: Array) -> float:
         """The distance from optimality: the length of the shortest subgradient."""

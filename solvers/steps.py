@@ -1,86 +1,48 @@
-"""Step rules: each gives the t of β ← β − t g."""
+"""Step rules: each gives the t of β ← β − t g, from the first step t0 or the last one t."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
 
 import numpy as np
 
 from solvers.arrays import Array
-from solvers.objective import Objective
+from solvers.methods import Step, Value
 
 SHRINK = 0.7
 SUFFICIENT = 0.5
-RESOLUTION = float(np.finfo(float).eps)
 
 
-class StalledError(Exception):
-    """The step has become too short to change the coefficients."""
-
-    def __init__(self, step: float) -> None:
-        super().__init__(step)
-        self.step = step
-
-
-def backtrack(f: Objective, beta: Array, d: Array, drop: float, t: float) -> float:
-    here = f.value(beta)
-    # "not <=" also rejects NaN.
-    while not f.value(beta - t * d) <= here - t * drop:
+def backtrack(f: Value, beta: Array, d: Array, drop: float, t: float) -> float:
+    """Raises FloatingPointError, with the step, once that is too short to change β."""
+    here = f(beta)
+    while not f(beta - t * d) <= here - t * drop:  # also rejects NaN
         t *= SHRINK
-        if not t * np.linalg.norm(d) > RESOLUTION * (1 + np.linalg.norm(beta)):
-            raise StalledError(t)
+        if not t * np.linalg.norm(d) > 2**-52 * (1 + np.linalg.norm(beta)):
+            raise FloatingPointError(t)
     return t
 
 
-@dataclass
-class StepRule:
-    """The fixed step, and the base of the other rules."""
-
-    size: float
-
-    @staticmethod
-    def default_size(lipschitz: float) -> float:
-        return 1 / lipschitz
-
-    def scheduled(self, k: int) -> float:
-        """The step of iteration k, for rules that need not look at the objective."""
-        return self.size
-
-    def step(self, f: Objective, beta: Array, g: Array, k: int) -> float:
-        return self.scheduled(k)
+def backtracking(f: Value, beta: Array, g: Array, t: float, **unused: object) -> float:
+    return backtrack(f, beta, g, SUFFICIENT * g.dot(g), t)
 
 
-class UnitLength(StepRule):
-    @staticmethod
-    def default_size(lipschitz: float) -> float:
-        return 0.1
-
-    def step(self, f: Objective, beta: Array, g: Array, k: int) -> float:
-        return self.size / (float(np.linalg.norm(g)) or 1.0)
+def fixed(t0: float, **unused: object) -> float:
+    return t0
 
 
-class Diminishing(StepRule):
-    @staticmethod
-    def default_size(lipschitz: float) -> float:
-        return 2 / lipschitz
-
-    def scheduled(self, k: int) -> float:
-        return float(self.size / np.sqrt(k))
+def unit_length(t0: float, g: Array, **unused: object) -> float:
+    return t0 / (float(np.linalg.norm(g)) or 1)
 
 
-class Backtracking(StepRule):
-    @staticmethod
-    def default_size(lipschitz: float) -> float:
-        return 10.0
-
-    def step(self, f: Objective, beta: Array, g: Array, k: int) -> float:
-        self.size = backtrack(f, beta, g, SUFFICIENT * float(g @ g), self.size)
-        return self.size
+def diminishing(t0: float, k: int, **unused: object) -> float:
+    return t0 / np.sqrt(k)
 
 
-STEP_RULES: dict[str, type[StepRule]] = {
-    "backtracking": Backtracking,
-    "fixed": StepRule,
+# Each rule's function, and its default first step for a bound L on the curvature.
+STEP_RULES: dict[str, tuple[Step, Callable[[float], float]]] = {
+    "backtracking": (backtracking, lambda L: 10.0),
+    "fixed": (fixed, lambda L: 1 / L),
     # A move of length η‖g‖ along the unit direction −g/‖g‖ is −ηg: the fixed step.
-    "proportional": StepRule,
-    "unit_length": UnitLength,
-    "diminishing": Diminishing,
+    "proportional": (fixed, lambda L: 1 / L),
+    "unit_length": (unit_length, lambda L: 0.1),
+    "diminishing": (diminishing, lambda L: 2 / L),
 }

@@ -5,7 +5,7 @@ import numpy as np
 from solvers.arrays import Array
 from solvers.existence.cone import find_ray
 from solvers.existence.dependence import null_space
-from solvers.loss import LogisticLoss
+from solvers.losses import LogisticLoss
 
 AT_THE_BOUND = 1e-6  # relative to l1; wide enough for an optimum that is not exact to rounding
 

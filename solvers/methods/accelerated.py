@@ -1,22 +1,20 @@
 """Nesterov's accelerated descent."""
 
 from collections.abc import Callable
-from itertools import count
 
 from solvers.arrays import Array
-from solvers.methods import Iterates
-from solvers.objective import Objective
-from solvers.steps import StepRule
+from solvers.methods import Derivative, Iterates
 
 
-def with_momentum(update: Callable[[Array], Array], beta: Array, t: float) -> Iterates:
+def with_momentum(
+    update: Callable[[Array], Array], beta: Array, t: float, iterations: int
+) -> Iterates:
     previous = beta
-    for k in count(1):
-        ahead = beta + (k - 2) / (k + 1) * (beta - previous)
-        previous, beta = beta, update(ahead)
+    for k in range(1, iterations + 1):
+        v = beta + (k - 2) / (k + 1) * (beta - previous)
+        previous, beta = beta, update(v)
         yield beta, t
 
 
-def accelerated(f: Objective, beta: Array, rule: StepRule) -> Iterates:
-    t = rule.size
-    return with_momentum(lambda v: v - t * f.gradient(v), beta, t)
+def accelerated(gradient: Derivative, beta: Array, t: float, iterations: int) -> Iterates:
+    return with_momentum(lambda v: v - t * gradient(v), beta, t, iterations)

@@ -1,16 +1,15 @@
 """Gradient descent: β ← β − t∇f(β)."""
 
-from itertools import count
-
 from solvers.arrays import Array
-from solvers.methods import Iterates
-from solvers.objective import Objective
-from solvers.steps import StepRule
+from solvers.methods import Derivative, Iterates, Step, Value
 
 
-def gradient_descent(f: Objective, beta: Array, rule: StepRule) -> Iterates:
-    for k in count(1):
-        g = f.gradient(beta)
-        t = rule.step(f, beta, g, k)
+def gradient_descent(
+    f: Value, gradient: Derivative, beta: Array, t0: float, step: Step, iterations: int
+) -> Iterates:
+    t = t0
+    for k in range(1, iterations + 1):
+        g = gradient(beta)
+        t = step(f=f, beta=beta, g=g, k=k, t0=t0, t=t)
         beta = beta - t * g
         yield beta, t

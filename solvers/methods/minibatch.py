@@ -1,22 +1,27 @@
-"""Mini-batch descent. One iteration is one shuffled pass over the rows."""
+"""Mini-batch descent. One iteration is one shuffled pass over the n rows."""
 
-from itertools import count
+from collections.abc import Callable
 
 import numpy as np
 
 from solvers.arrays import Array
-from solvers.methods import Iterates
-from solvers.objective import Objective
-from solvers.steps import StepRule
+from solvers.methods import Iterates, Step
 
 
 def minibatch(
-    f: Objective, beta: Array, rule: StepRule, size: int, rng: np.random.Generator
+    batch_gradient: Callable[[Array, np.ndarray], Array],
+    n: int,
+    size: int,
+    beta: Array,
+    t0: float,
+    step: Step,
+    iterations: int,
+    seed: int,
 ) -> Iterates:
-    for k in count(1):
-        t = rule.scheduled(k)
-        order = rng.permutation(f.rows)
-        # Batches of nearly equal size: a short last one would be weighted far too much.
-        for rows in np.array_split(order, max(1, f.rows // size)):
-            beta = beta - t * f.batch_gradient(beta, rows)
+    rng = np.random.default_rng(seed)
+    for k in range(1, iterations + 1):
+        t = step(k=k, t0=t0)
+        # Nearly equal sizes: a short last batch would weigh too much.
+        for rows in np.array_split(rng.permutation(n), max(1, n // size)):
+            beta = beta - t * batch_gradient(beta, rows)
         yield beta, t

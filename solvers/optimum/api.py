@@ -8,9 +8,9 @@ from numpy.typing import ArrayLike
 from solvers.arrays import Array
 from solvers.optimum.inputs import checked_amount, checked_data
 from solvers.optimum.newton import FINEST_TOL
-from solvers.optimum.penalty import Penalty
 from solvers.optimum.tall import solve_tall
 from solvers.optimum.wide import solve_wide
+from solvers.penalties import penalty_with
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +43,9 @@ def fit(
     X, y = checked_data(X, y)
     l1, l2 = checked_amount("l1", l1), checked_amount("l2", l2)
     tol = max(checked_amount("tol", tol), FINEST_TOL)
-    penalty = Penalty.uniform(X.shape[1] + 1, l1, l2, penalise_intercept)
+    weights = np.empty(X.shape[1] + 1)
+    weights[0], weights[1:] = bool(penalise_intercept), 1
+    penalty = penalty_with(l1 * weights if l1 else None, l2 * weights if l2 else None)
     beta = None if start is None else _starting_point(start, X.shape[1])
     solve = solve_wide if X.shape[1] > len(X) else solve_tall
     # A trial step may overflow; the line search then refuses it.

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from solvers.arrays import Array
-from solvers.optimum.penalty import Penalty
 from solvers.optimum.rows import Rows, row_losses
+from solvers.penalties import Penalty
 
 SUFFICIENT_DECREASE = 1e-4
 

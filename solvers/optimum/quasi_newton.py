@@ -8,6 +8,7 @@ from solvers.optimum.problem import Point, Problem
 from solvers.optimum.quadratic import model_step
 from solvers.optimum.rows import StreamedRows
 from solvers.optimum.sampling import Sample, Sampler
+from solvers.penalties import penalty_with
 
 MAX_STEPS = 40
 STALE = 0.15  # the drift of the weights that calls for a new Hessian
@@ -98,7 +99,10 @@ def sampled_start(problem: Problem, sampler: Sampler, cold: Array) -> Array | No
     stride = len(sampler.rows.X) / size
     if stride < 4 or size < 50 * width:
         return None
-    small = Problem(rows, problem.penalty.for_sample(stride, _prior(rows)))
+    # The sample bears its share of the penalty.
+    l1, l2, prior = problem.penalty.l1, problem.penalty.l2, _prior(rows)
+    ridge = prior if l2 is None else prior + l2 / stride
+    small = Problem(rows, penalty_with(None if l1 is None else l1 / stride, ridge))
     smaller = Sampler(rows)
     point = small.start(sampled_start(small, smaller, cold), cold)
     # The sample's optimum is several times this far from the true one anyway.

@@ -9,11 +9,11 @@ import numpy as np
 from solvers.arrays import Array
 from solvers.optimum.basis import Balanced, independent_basis, probe, typical_values
 from solvers.optimum.newton import DependentColumnsError, newton
-from solvers.optimum.penalty import Penalty
 from solvers.optimum.problem import Problem
 from solvers.optimum.quasi_newton import quasi_newton, sampled_start
 from solvers.optimum.rows import CopiedRows, StreamedRows
 from solvers.optimum.sampling import Sampler
+from solvers.penalties import Penalty
 
 SMALL_CELLS = 100_000
 QUASI_NEWTON_TOL = 1e-11  # exact Hessians take over below this

@@ -3,12 +3,12 @@
 import numpy as np
 
 from solvers.arrays import Array
-from solvers.loss import sigmoid
+from solvers.losses.logistic import sigmoid
 from solvers.optimum.basis import typical_values
 from solvers.optimum.inputs import BAD_VALUES
-from solvers.optimum.penalty import Penalty
 from solvers.optimum.quadratic import cholesky, is_definite, solve_positive
 from solvers.optimum.tall import Solution, solve_tall
+from solvers.penalties import Penalty, penalty_with
 
 ROUGH_TOL = 1e-3  # enough to tell which columns are missing
 
@@ -23,6 +23,11 @@ def solve_wide(X: Array, y: Array, penalty: Penalty, start: Array | None, tol: f
     return solve_tall(X, y, penalty, start, tol)
 
 
+def _part_of(penalty: Penalty, chosen: np.ndarray | slice) -> Penalty:
+    l1, l2 = (None if part is None else part[chosen] for part in (penalty.l1, penalty.l2))
+    return penalty_with(l1, l2)
+
+
 def _on_working_columns(
     X: Array, y: Array, penalty: Penalty, l1: Array, start: Array | None, tol: float
 ) -> Solution:
@@ -34,10 +39,11 @@ def _on_working_columns(
     steps, aim = 0, max(tol, ROUGH_TOL)
     while True:
         part = X[:, working[1:]]
-        found = solve_tall(part, y, penalty.of(working), beta[working], aim)
+        found = solve_tall(part, y, _part_of(penalty, working), beta[working], aim)
         beta[working], steps = found.beta, steps + found.steps
         residuals = sigmoid(found.beta[0] + part @ found.beta[1:]) - y
-        excess = np.where(working[1:], 0, np.abs(residuals @ centred) - l1 * (1 + 1e-12))
+        distance = np.abs(penalty.residual(beta, np.r_[0, residuals @ centred]))[1:]
+        excess = np.where(working[1:], 0, distance - 1e-12 * l1)
         if (missing := np.count_nonzero(excess > 0)) == 0:
             if aim == tol:
                 return Solution(beta, found.objective, found.converged, steps)
@@ -59,7 +65,7 @@ def _in_row_space(
     if start is not None:
         reduced = solve_positive(kernel, centred @ start[1:]) @ factor
         start = np.r_[start[0] + centre @ start[1:], reduced]
-    found = solve_tall(factor, y, penalty.of(slice(len(X) + 1)), start, tol)
+    found = solve_tall(factor, y, _part_of(penalty, slice(len(X) + 1)), start, tol)
     coef = solve_positive(kernel, factor @ found.beta[1:]) @ centred
     found.beta = np.r_[found.beta[0] - centre @ coef, coef]
     return found

@@ -1,7 +1,23 @@
-"""The penalties, one a file."""
+"""The penalties, one a file: plain functions, which are taught, and a class that calls them."""
 
-from solvers.penalties.base import NoPenalty, Penalty
+from importlib import import_module
+
+from solvers.arrays import Array
+from solvers.penalties.base import Penalty, Sum
 from solvers.penalties.lasso import Lasso
+from solvers.penalties.none import NoPenalty
 from solvers.penalties.ridge import Ridge
 
-__all__ = ["Lasso", "NoPenalty", "Penalty", "Ridge"]
+__all__ = ["Lasso", "NoPenalty", "Penalty", "Ridge", "penalty_named", "penalty_with"]
+
+
+def penalty_named(name: str, *strengths: Array) -> Penalty:
+    """One of `catalogue.PENALTIES`, with its strengths in the order that is listed there."""
+    penalty: Penalty = import_module(f"solvers.penalties.{name}").PENALTY(*strengths)
+    return penalty
+
+
+def penalty_with(l1: Array | None, l2: Array | None) -> Penalty:
+    if l1 is None:
+        return NoPenalty() if l2 is None else Ridge(l2)
+    return Lasso(l1) if l2 is None else Sum(Lasso(l1), Ridge(l2))

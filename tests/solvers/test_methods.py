@@ -17,7 +17,7 @@ EVERY_PLAN = [
 
 
 def objective(data, problem):
-    penalty = {"A": NoPenalty(9), "B": Ridge(10 * ONES), "C": Lasso(10 * ONES)}[problem]
+    penalty = {"A": NoPenalty(), "B": Ridge(10 * ONES), "C": Lasso(10 * ONES)}[problem]
     return Objective(LogisticLoss(*data), penalty)
 
 

@@ -31,7 +31,7 @@ def test_value_and_derivatives(seed):
     loss, beta, lam = random_problem(seed)
     expected = log_loss(loss.y, 1 / (1 + np.exp(-loss.X @ beta)), normalize=False)
     assert loss.value(beta) == pytest.approx(expected)
-    for penalty in NoPenalty(4), Ridge(lam), Lasso(lam):
+    for penalty in NoPenalty(), Ridge(lam), Lasso(lam):
         f = Objective(loss, penalty)
         assert f.gradient(beta) == pytest.approx(approx_fprime(beta, f.value), abs=1e-5)
         assert f.hessian(beta) == pytest.approx(approx_fprime(beta, f.gradient), abs=1e-5)
