@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from report.studies.experiment import Experiment
-from report.studies.findings import Facts
-from report.studies.reference import Reference, Statement
+from report.facts.core import Check
+from report.studies.design import Design
+from report.studies.problem import Problem
+from report.studies.reference import Reference, Restatement
 from solvers import Objective, Plan, Result
 from solvers.arrays import Array
 from solvers.existence.dependence import NOISE
@@ -20,17 +21,20 @@ SEPARATION_TOLERANCE = 1e-8
 ROUNDING = 1e-12
 
 
-def check(problem: str, kind: str, value: float, tolerance: float) -> Facts:
-    passed = bool(value <= tolerance)  # False for NaN
-    name = f"{problem}: {kind}"
-    return {"name": name, "problem": problem, "kind": kind, "value": value,
-            "tolerance": tolerance, "passed": passed}  # fmt: skip
+def check(problem: Problem, kind: str, value: float, tolerance: float) -> Check:
+    return Check(
+        name=f"{problem.name}: {kind}",
+        problem=problem.name,
+        kind=kind,
+        value=float(value),
+        tolerance=float(tolerance),
+        passed=bool(value <= tolerance),  # False for NaN
+    )
 
 
-def restate(experiment: Experiment, problem: str) -> Statement:
-    lam = experiment.strengths
-    l1, l2 = lam * (problem == "C"), lam * (problem == "B")
-    return Statement(experiment.X, experiment.y, l1, l2, experiment.used_columns(problem))
+def restate(problem: Problem) -> Restatement:
+    l1, l2 = (strength * problem.penalisable for strength in (problem.l1, problem.l2))
+    return Restatement(problem.design.X, problem.design.y, l1, l2, problem.used_columns)
 
 
 def gradient_error(f: Objective, column_size: Array) -> float:
@@ -47,12 +51,17 @@ def gradient_error(f: Objective, column_size: Array) -> float:
     )
 
 
-def check_optimum(experiment: Experiment, problem: str, reference: Reference) -> Iterator[Facts]:
-    statement, ours = restate(experiment, problem), experiment.known_optimum(problem)
+def check_gradient(problem: Problem) -> Check:
+    error = gradient_error(problem.objective, problem.design.column_size)
+    return check(problem, "gradient", error, GRADIENT_TOLERANCE)
+
+
+def check_optimum(problem: Problem, reference: Reference) -> Iterator[Check]:
+    statement, ours = restate(problem), problem.optimum
     theirs = statement.value(reference.beta)
-    excess = (experiment.objective(problem).value(ours) - theirs) / max(1, theirs)
+    excess = (problem.least - theirs) / max(1, theirs)
     miss = np.abs(statement.probability(ours) - statement.probability(reference.beta)).max()
-    scale = experiment.column_size * len(experiment.y)
+    scale = problem.design.column_size * len(problem.design.y)
     agree = abs(excess) <= OBJECTIVE_TOLERANCE and miss <= PROBABILITY_TOLERANCE
     if agree or not statement.value(ours) <= theirs * (1 + ROUNDING):
         yield check(problem, "sklearn_objective", abs(excess), OBJECTIVE_TOLERANCE)
@@ -64,15 +73,13 @@ def check_optimum(experiment: Experiment, problem: str, reference: Reference) ->
     yield check(problem, "optimality", violation, OPTIMALITY_TOLERANCE)
 
 
-def check_method(experiment: Experiment, problem: str, plan: Plan, run: Result, kind: str) -> Facts:
+def check_method(problem: Problem, plan: Plan, run: Result, kind: str) -> Check:
     """A taught method may be slow, but never slower than theory allows or than it claims."""
-    statement, optimum = restate(experiment, problem), experiment.optimum(problem)
-    if optimum is None:
-        # The bounds hold against any point, and with separation this one is lower than the end.
-        optimum = run.beta + _separating_direction(experiment)
+    statement, f = restate(problem), problem.objective
+    # The bounds hold against any point, and with separation this one is lower than the end.
+    optimum = problem.optimum if problem.has_optimum else run.beta + _separating(problem.design)
     least = statement.value(optimum)
     # By convexity, f(β) − f(β*) ≤ ‖g‖ ‖β − β*‖.
-    f = experiment.objective(problem)
     slope = min(run.optimality, guaranteed_slope(f, plan, run))
     bound = slope * float(np.linalg.norm(run.beta - optimum))
     promised = guaranteed_gap(f, plan, run.trace, optimum)
@@ -82,20 +89,20 @@ def check_method(experiment: Experiment, problem: str, plan: Plan, run: Result, 
     return check(problem, kind, statement.value(run.beta) - least, bound + rounding)
 
 
-def check_certificates(experiment: Experiment) -> Iterator[Facts]:
-    """The claims that A has no optimum, or many, each rest on a direction that proves it."""
-    X = experiment.standard_X
-    if separation := experiment.separation:
-        margins = (2 * experiment.y - 1) * (X @ separation.direction)
+def check_certificates(problem: Problem) -> Iterator[Check]:
+    """The claims that there is no optimum, or many, each rest on a direction that proves it."""
+    design, X = problem.design, problem.design.standard_X
+    if not problem.has_optimum and (separation := design.separation):
+        margins = (2 * design.y - 1) * (X @ separation.direction)
         worst = max(0, -margins.min()) / margins.max() if margins.max() > 0 else np.inf
-        yield check("A", "separation", worst, SEPARATION_TOLERANCE)
-    if dependence := experiment.dependence:
+        yield check(problem, "separation", worst, SEPARATION_TOLERANCE)
+    if problem.penalty.absent and (dependence := design.dependence):
         # A constant is absorbed by the intercept, and an inexact mean leaves one.
         moved = np.std(X @ dependence.direction) / np.linalg.norm(dependence.direction)
-        yield check("A", "dependence", float(moved), NOISE)
+        yield check(problem, "dependence", float(moved), NOISE)
 
 
-def _separating_direction(experiment: Experiment) -> Array:
-    assert experiment.separation
-    original = experiment.standard.to_original() @ experiment.separation.direction
-    return experiment.scaling.from_original() @ original
+def _separating(design: Design) -> Array:
+    assert design.separation
+    original = design.standard.to_original() @ design.separation.direction
+    return design.scaling.from_original() @ original

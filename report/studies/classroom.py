@@ -2,11 +2,13 @@
 
 import numpy as np
 
-from report.studies.experiment import Experiment
-from solvers import Lasso, Objective, Plan, Result, Ridge, Stopping, solve
+from report.studies.problem import Problem
+from solvers import Objective, Plan, Result, Stopping, solve
 from solvers.arrays import Array
+from solvers.penalties import Lasso, Ridge
 
-THRESHOLDS = {"A": 1.0, "B": 11.0, "C": 15.0}
+# By penalty. The recipe has none for any other.
+THRESHOLDS = {"none": 1.0, "ridge": 11.0, "lasso": 15.0}
 MOST_ITERATIONS = 200
 
 
@@ -14,30 +16,31 @@ class MismatchedRidge(Ridge):
     """Costs λ‖β‖₂, but keeps the gradient of (λ/2)‖β‖₂²."""
 
     def value(self, beta: Array) -> float:
-        return float(np.linalg.norm(self.lam * beta))
+        return float(np.linalg.norm(self.l2 * beta))
 
 
-class SmoothLookingLasso(Ridge):
+class SmoothLookingLasso(Lasso):
     """The L1 penalty passed off as smooth, so that the driver lets backtracking run on it."""
 
-    def value(self, beta: Array) -> float:
-        return Lasso(self.lam).value(beta)
+    @property
+    def smooth(self) -> bool:
+        return True
 
-    def gradient(self, beta: Array) -> Array:
-        return Lasso(self.lam).gradient(beta)
-
-
-def recipe_objective(experiment: Experiment, problem: str) -> Objective:
-    if problem == "A":
-        return experiment.objective("A")
-    penalty = MismatchedRidge if problem == "B" else SmoothLookingLasso
-    return Objective(experiment.loss, penalty(experiment.strengths))
+    def residual(self, beta: Array, loss_gradient: Array) -> Array:
+        return loss_gradient + self.gradient(beta)
 
 
-def recipe_start(experiment: Experiment) -> Array:
-    return np.ones(len(experiment.terms))
+def recipe_objective(problem: Problem) -> Objective:
+    l1, l2 = problem.penalty.l1, problem.penalty.l2
+    if l1 is not None:
+        return Objective(problem.loss, SmoothLookingLasso(l1))
+    return problem.objective if l2 is None else Objective(problem.loss, MismatchedRidge(l2))
 
 
-def run_recipe(experiment: Experiment, problem: str, threshold: float) -> Result:
+def recipe_start(problem: Problem) -> Array:
+    return np.ones_like(problem.start)
+
+
+def run_recipe(problem: Problem, threshold: float) -> Result:
     plan = Plan(stopping=Stopping(MOST_ITERATIONS, gradient=threshold))
-    return solve(recipe_objective(experiment, problem), recipe_start(experiment), plan)
+    return solve(recipe_objective(problem), recipe_start(problem), plan)

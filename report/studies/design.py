@@ -1,55 +1,50 @@
-"""The design matrix, and the way between its units and the table's."""
+"""The data as all problems of a lab see it, and whether it determines an unpenalised fit."""
 
-from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
+from report.dataset import Dataset
+from report.settings import INTERCEPT, ModelSettings
+from report.studies.scaling import Scaling
 from solvers.arrays import Array
+from solvers.existence import Dependence, Separation, find_dependence, find_separation
+from solvers.existence.dependence import independent_columns
 
 
-@dataclass(frozen=True)
-class Scaling:
-    centre: Array
-    spread: Array
+class Design:
+    def __init__(self, dataset: Dataset, model: ModelSettings) -> None:
+        self.terms, self.y = (INTERCEPT, *dataset.names), dataset.y
+        self.standard = Scaling.standard(dataset.features)
+        self.standard_X = self.standard.design(dataset.features)
+        self.scaling, self.X = self.standard, self.standard_X
+        if model.scaling == "none":
+            self.scaling = Scaling.none(dataset.features)
+            self.X = self.scaling.design(dataset.features)
+        self.penalise_intercept = model.penalise_intercept
 
-    @classmethod
-    def standard(cls, features: Array) -> "Scaling":
-        """The mean and the population deviation. A fold may hold a constant column."""
-        constant = np.ptp(features, axis=0) == 0
-        return cls(features.mean(axis=0), np.where(constant, 1, features.std(axis=0)))
+    @cached_property
+    def lam_max(self) -> float:
+        """The least L1 strength at which every feature's coefficient is 0, the intercept free."""
+        return float(np.abs(self.X.T @ (self.y - self.y.mean()))[1:].max())
 
-    @classmethod
-    def none(cls, features: Array) -> "Scaling":
-        return cls(np.zeros(features.shape[1]), np.ones(features.shape[1]))
+    @cached_property
+    def column_size(self) -> Array:
+        """The root mean square of each column: all ones once standardised."""
+        size = np.sqrt(np.einsum("ij,ij->j", self.X, self.X) / len(self.y))
+        return np.where(size > 0, size, 1)  # a sample may lose a rare indicator
 
-    def design(self, features: Array) -> Array:
-        """A column of ones, then the scaled features."""
-        X = np.ones((len(features), features.shape[1] + 1))
-        np.subtract(features, self.centre, out=X[:, 1:])
-        X[:, 1:] /= self.spread
-        return X
+    @cached_property
+    def separation(self) -> Separation | None:
+        return find_separation(self.standard_X, self.y)
 
-    def to_original(self) -> Array:
-        """The matrix that takes coefficients in these units to the table's units."""
-        matrix = np.diag(np.r_[1, 1 / self.spread])
-        matrix[0, 1:] = -self.centre / self.spread
-        return matrix
+    @cached_property
+    def dependence(self) -> Dependence | None:
+        return find_dependence(self.standard_X)
 
-    def from_original(self) -> Array:
-        matrix = np.diag(np.r_[1, self.spread])
-        matrix[0, 1:] = self.centre
-        return matrix
-
-
-def stratified_sample(
-    y: Array, rows: int, rng: np.random.Generator, at_least: int = 50
-) -> np.ndarray:
-    """About `rows` sorted row numbers in the classes' proportions, sparing a rare class."""
-    if rows >= len(y):
-        return np.arange(len(y))
-    chosen = []
-    for label in (0, 1):
-        members = np.flatnonzero(y == label)
-        count = max(round(len(members) * rows / len(y)), min(len(members), at_least))
-        chosen.append(rng.choice(members, count, replace=False))
-    return np.sort(np.concatenate(chosen))
+    @cached_property
+    def independent(self) -> np.ndarray:
+        """A mask of columns that span the rest."""
+        if self.dependence:
+            return independent_columns(self.standard_X, self.dependence.rank)
+        return np.ones(len(self.terms), bool)

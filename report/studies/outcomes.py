@@ -1,128 +1,99 @@
-"""The settings in force, the optima and the runs of the methods, as facts."""
-
-import platform
-from dataclasses import asdict
+"""A problem's optimum and the runs of its methods, as facts."""
 
 import numpy as np
-import scipy
-import sklearn
 
-from report import __version__
-from report.studies import checks
-from report.studies.experiment import PROBLEMS, Experiment
-from report.studies.findings import Facts
-from report.studies.plans import gradient_tolerance, taught_plan, usual_iterations
+from report.facts.core import Check, Comparison, Optimum, ProblemFacts, RunFacts
+from report.studies.checks import restate
+from report.studies.experiment import Experiment
+from report.studies.plans import gradient_tolerance, usual_iterations
+from report.studies.problem import Problem
 from report.studies.reference import Reference
+from report.studies.setup import plan_facts
+from report.studies.traces import trace_facts
 from solvers import Plan, Result
-from solvers.steps import SHRINK, SUFFICIENT
+
+# The taught "method", and for a penalty with a kink the "proximal" one beside it.
+Runs = dict[str, tuple[Plan, Result]]
+# The first iterations that a table lists. Later problems only repeat the pattern.
+FIRST_TABLE_HEAD, TABLE_HEAD = 10, 6
 
 
-def setup_facts(experiment: Experiment) -> Facts:
-    model = experiment.settings.model
-    return {
-        "lam": experiment.lam,
-        "lam_chosen": model.lam is not None,
-        "lam_max": experiment.lam_max,
-        "penalise_intercept": model.penalise_intercept,
-        "scaling": model.scaling,
-        "start": experiment.settings.solver.start,
-        "seed": model.seed,
-        "methods": {p: _plan_facts(experiment, p, taught_plan(experiment, p)) for p in PROBLEMS},
-        "lipschitz": experiment.loss.lipschitz,
-        "shrink": SHRINK,
-        "sufficient": SUFFICIENT,
-        "versions": {
-            "logitlab": __version__,
-            "Python": platform.python_version(),
-            "NumPy": np.__version__,
-            "SciPy": scipy.__version__,
-            "scikit-learn": sklearn.__version__,
-        },
-    }
-
-
-def problem_facts(experiment: Experiment, problem: str, reference: Reference | None) -> Facts:
-    status, beta = experiment.status(problem), experiment.optimum(problem)
-    cause = experiment.separation if status == "separated" else experiment.dependence
+def problem_facts(
+    experiment: Experiment,
+    problem: Problem,
+    runs: Runs,
+    reference: Reference | None,
+    checks: list[Check],
+) -> ProblemFacts:
+    design, status = problem.design, problem.status
+    cause = design.separation if status == "separated" else design.dependence
     blamed = cause.columns if cause and status != "solved" else ()
-    facts: Facts = {
-        "key": problem,
-        "status": status,
-        "columns": [experiment.terms[j] for j in blamed],
-        "objective": None,
-        "optimum": None,
-    }
-    if beta is None or reference is None:
-        return facts
-    f = experiment.objective(problem)
-    raw = experiment.scaling.to_original() @ beta
-    facts["objective"] = f.value(beta)
+    first = problem.name == next(iter(experiment.problems))
+    facts = ProblemFacts(
+        key=problem.name,
+        status=status,
+        columns=[design.terms[j] for j in blamed],
+        objective=problem.least if reference else None,
+        optimum=_optimum(problem) if reference else None,
+        method=_run_facts(problem, *runs["method"], problem.posed.taught.stop.iterations),
+        trace=trace_facts(experiment, runs["method"][1], FIRST_TABLE_HEAD if first else TABLE_HEAD),
+        verified=all(check["passed"] for check in checks),
+    )
+    if "proximal" in runs:
+        facts["proximal"] = _run_facts(problem, *runs["proximal"], None)
+    if reference:
+        facts["sklearn"] = Comparison(
+            solver=reference.solver,
+            coef=reference.beta.tolist(),
+            objective=restate(problem).value(reference.beta),
+            difference=float(np.abs(problem.optimum - reference.beta).max()),
+            settled=all(check["kind"] != "sklearn_not_better" for check in checks),
+        )
     if status == "solved":
-        facts |= {"coef": beta, "coef_raw": raw}
-    penalised = experiment.strengths > 0
-    facts["optimum"] = {
-        "coef": beta,
-        "loss": experiment.loss.value(beta),
-        "loss_gradient": f.loss_gradient(beta),
-        "norm": np.linalg.norm(beta[penalised]),
-        "zeros": experiment.zero_terms(beta) if problem == "C" else [],
-        "condition": _hessian_condition(experiment, problem),
-    }
-    facts["sklearn"] = {
-        "solver": reference.solver,
-        "coef": reference.beta,
-        "objective": checks.restate(experiment, problem).value(reference.beta),
-        "difference": np.abs(beta - reference.beta).max(),
-    }
-    if problem == "B" and experiment.status("A") == "solved":
-        unpenalised = experiment.known_optimum("A")
-        grown = np.flatnonzero((np.abs(beta) > np.abs(unpenalised) + 1e-9) & penalised)
-        facts["grown"] = [experiment.terms[j] for j in grown]
+        facts["coef"] = problem.optimum.tolist()
+        facts["coef_raw"] = (design.scaling.to_original() @ problem.optimum).tolist()
+    unpenalised = experiment.first_with("none")
+    if not problem.penalty.absent and unpenalised and unpenalised.status == "solved":
+        larger = np.abs(problem.optimum) > np.abs(unpenalised.optimum) + 1e-9
+        facts["grown"] = [design.terms[j] for j in np.flatnonzero(larger * problem.penalisable)]
     return facts
 
 
-def _hessian_condition(experiment: Experiment, problem: str) -> float | None:
-    """At the optimum, where it sets the pace of first-order methods. None if it is singular."""
-    if experiment.dependence and problem != "B":
-        return None
-    hessian = experiment.objective(problem).hessian(experiment.known_optimum(problem))
-    return float(np.linalg.cond(np.nan_to_num(hessian)))  # a broken fit is for the checks to report
+def _optimum(problem: Problem) -> Optimum:
+    beta, f = problem.optimum, problem.objective
+    condition = None  # of the Hessian, which sets the pace of first-order methods
+    if problem.l2 or not problem.design.dependence:
+        # A broken fit is for the checks to report.
+        condition = float(np.linalg.cond(np.nan_to_num(f.hessian(beta))))
+    return Optimum(
+        coef=beta.tolist(),
+        loss=problem.loss.value(beta),
+        loss_gradient=f.loss_gradient(beta).tolist(),
+        norm=float(np.linalg.norm(beta * problem.penalisable)),
+        zeros=[] if problem.penalty.smooth else problem.zero_terms(beta),
+        condition=condition,
+    )
 
 
-def _plan_facts(experiment: Experiment, problem: str, plan: Plan) -> Facts:
+def _run_facts(problem: Problem, plan: Plan, run: Result, chosen_cap: int | None) -> RunFacts:
+    small_gradient = run.optimality < gradient_tolerance(len(problem.design.y))
+    unique = problem.status == "solved"
     return {
-        "name": plan.method,
-        "step": plan.rule,
-        "step_size": plan.first_step(experiment.objective(problem)),
-        "batch_size": plan.batch,
-        "stop": asdict(plan.stopping),
-    }
-
-
-def method_facts(
-    experiment: Experiment, problem: str, plan: Plan, run: Result, chosen_cap: int | None = None
-) -> Facts:
-    optimum = experiment.optimum(problem)
-    small_gradient = run.optimality < gradient_tolerance(len(experiment.y))
-    only_optimum = optimum if experiment.status(problem) == "solved" else None
-    rounding = 1e-13 * run.cost
-    return {
-        **_plan_facts(experiment, problem, plan),
+        **plan_facts(problem, plan),
         "iterations": run.iterations,
         "stop_reason": run.reason,
-        "cap_lowered": chosen_cap is None
-        and plan.stopping.iterations < usual_iterations(plan.method),
+        "cap_lowered": not chosen_cap and plan.stopping.iterations < usual_iterations(plan.method),
         # A small gradient is no convergence when there is nothing to converge to.
-        "converged": small_gradient and optimum is not None,
-        "coef": run.beta,
+        "converged": small_gradient and problem.has_optimum,
+        "coef": run.beta.tolist(),
         "best_iteration": run.best,
-        "first_objective": run.trace.cost[0],
+        "first_objective": float(run.trace.cost[0]),
         "objective": run.cost,
         "optimality": run.optimality,
-        "last_step": run.last_step,
-        "gap": experiment.gap(problem, run.cost),
-        "distance": None if only_optimum is None else np.abs(run.beta - only_optimum).max(),
-        "norm": np.linalg.norm(run.beta),
-        "rises": np.sum(np.diff(run.trace.cost) > rounding),
-        "zeros": experiment.zero_terms(run.beta),
+        "last_step": float(run.last_step),
+        "gap": problem.gap(run.cost),
+        "distance": float(np.abs(run.beta - problem.optimum).max()) if unique else None,
+        "norm": float(np.linalg.norm(run.beta)),
+        "rises": int(np.sum(np.diff(run.trace.cost) > 1e-13 * run.cost)),  # beyond rounding
+        "zeros": problem.zero_terms(run.beta),
     }

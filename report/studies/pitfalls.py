@@ -2,6 +2,19 @@
 
 import numpy as np
 
+from report.facts import Findings
+from report.facts.pitfalls import (
+    DefaultPenalty,
+    Ending,
+    Kink,
+    LongRun,
+    Mismatch,
+    Overflow,
+    PitfallsFacts,
+    RecipeRun,
+    Stall,
+)
+from report.messages import progress
 from report.studies import checks
 from report.studies.classroom import (
     MOST_ITERATIONS,
@@ -11,8 +24,8 @@ from report.studies.classroom import (
     run_recipe,
 )
 from report.studies.experiment import Experiment
-from report.studies.findings import Facts, Findings
 from report.studies.plans import gradient_tolerance
+from report.studies.problem import Problem
 from report.studies.reference import default_fit, reference_fit
 from report.studies.traces import gap_floor, trace_csv, trace_facts
 from solvers import Plan, Result, Stopping, solve
@@ -20,91 +33,99 @@ from solvers import Plan, Result, Stopping, solve
 TABLE_HEAD = 10
 
 
-def study(whole: Experiment) -> Findings:
-    whole.announce("Running the classroom recipe")
+def study(whole: Experiment) -> Findings[PitfallsFacts]:
+    progress("Running the classroom recipe")
     experiment = whole.demonstration
-    runs = {key: run_recipe(experiment, key, threshold) for key, threshold in THRESHOLDS.items()}
-    tight = gradient_tolerance(len(experiment.y))
-    true_zeros = len(experiment.zero_terms(experiment.known_optimum("C")))
-    facts = {
-        "rows": len(experiment.y),
-        "sampled": experiment is not whole,
-        "lam": experiment.lam,
-        "tight": tight,
-        "recipe": {
-            key: _ending(experiment, key, run)
-            | {"threshold": THRESHOLDS[key], "trace": trace_facts(experiment, run, TABLE_HEAD)}
-            for key, run in runs.items()
-        },
-        "mismatch": _run_on(experiment, "B", "gradient_descent", tight) | _errors(experiment),
-        "kink": _run_on(experiment, "C", "subgradient", tight) | {"true_zeros": true_zeros},
-        "default_penalty": _default_penalty(experiment),
-        "overflow": _overflow(experiment),
-    }
-    tables = {
-        f"classroom-{key.lower()}.csv": trace_csv(experiment, run) for key, run in runs.items()
-    }
-    return Findings(facts, tables)
+    tight = gradient_tolerance(len(experiment.design.y))
+    unpenalised, ridge, lasso = posed = list(map(experiment.first_with, THRESHOLDS))
+    recipe: dict[str, RecipeRun] = {}
+    tables = {}
+    for problem in filter(None, posed):
+        run = run_recipe(problem, threshold := THRESHOLDS[problem.posed.penalty])
+        trace = trace_facts(experiment, run, TABLE_HEAD)
+        recipe[problem.name] = {**_ending(problem, run), "threshold": threshold, "trace": trace}
+        tables[f"classroom-{problem.posed.chapter}.csv"] = trace_csv(problem.design.terms, run)
+    facts = PitfallsFacts(
+        rows=len(experiment.design.y),
+        sampled=experiment is not whole,
+        lam=experiment.lam,
+        tight=tight,
+        recipe=recipe,
+        mismatch=_mismatch(ridge, tight) if ridge else None,
+        kink=_kink(lasso, tight) if lasso else None,
+        default_penalty=_default_penalty(unpenalised) if unpenalised else None,
+        overflow=_overflow(experiment.any_with("none")),
+    )
+    return {"facts": facts, "tables": tables}
 
 
-def _ending(experiment: Experiment, problem: str, run: Result) -> Facts:
+def _ending(problem: Problem, run: Result) -> Ending:
     """Where a run ended, judged by the true objective."""
-    return {
-        "iterations": run.iterations,
-        "stop_reason": run.reason,
-        "cost": run.cost,
-        "optimality": run.optimality,
-        "last_step": run.last_step,
-        "gap": experiment.gap(problem, experiment.objective(problem).value(run.beta)),
-        "zeros": len(experiment.zero_terms(run.beta)),
-    }
+    return Ending(
+        iterations=run.iterations,
+        stop_reason=run.reason,
+        cost=run.cost,
+        optimality=run.optimality,
+        last_step=float(run.last_step),
+        gap=problem.gap(problem.objective.value(run.beta)),
+        zeros=len(problem.zero_terms(run.beta)),
+    )
 
 
-def _run_on(experiment: Experiment, problem: str, remedy: str, tight: float) -> Facts:
+def _run_on(problem: Problem, remedy: str, tight: float) -> Stall:
     """The recipe with a tight tolerance, and the right method from the same start."""
-    f = experiment.objective(problem)
+
+    def long_run(run: Result) -> LongRun:
+        gaps = np.maximum(run.trace.best_so_far() - problem.least, gap_floor(problem.least))
+        curve = run.trace.optimality if problem.penalty.smooth else gaps
+        return {**_ending(problem, run), "curve": curve.tolist()}
+
     plan = Plan(remedy, stopping=Stopping(MOST_ITERATIONS, gradient=tight))
-    runs = {
-        "wrong": run_recipe(experiment, problem, tight),
-        "right": solve(f, recipe_start(experiment), plan),
-    }
-    least = f.value(experiment.known_optimum(problem))
-    facts: Facts = {"least": least}
-    for name, run in runs.items():
-        gaps = np.maximum(run.trace.best_so_far() - least, gap_floor(least))
-        curve = run.trace.optimality if problem == "B" else gaps
-        facts[name] = _ending(experiment, problem, run) | {"curve": curve}
-    return facts
+    return Stall(
+        problem=problem.name,
+        smooth=problem.penalty.smooth,
+        least=problem.least,
+        wrong=long_run(run_recipe(problem, tight)),
+        right=long_run(solve(problem.objective, recipe_start(problem), plan)),
+    )
 
 
-def _errors(experiment: Experiment) -> Facts:
-    size = experiment.column_size
-    wrong = checks.gradient_error(recipe_objective(experiment, "B"), size)
-    right = checks.gradient_error(experiment.objective("B"), size)
-    exposed = wrong > checks.GRADIENT_TOLERANCE >= right
-    return {"wrong_error": wrong, "right_error": right, "exposed": exposed}
-
-
-def _default_penalty(experiment: Experiment) -> Facts | None:
-    if experiment.status("A") != "solved":
-        return None
-    mle = experiment.known_optimum("A")
+def _mismatch(problem: Problem, tight: float) -> Mismatch:
+    wrong, right = (
+        checks.gradient_error(f, problem.design.column_size)
+        for f in (recipe_objective(problem), problem.objective)
+    )
     return {
-        "default": np.abs(default_fit(experiment.X, experiment.y) - mle).max(),
-        "unpenalised": np.abs(reference_fit(checks.restate(experiment, "A")).beta - mle).max(),
+        **_run_on(problem, "gradient_descent", tight),
+        "wrong_error": wrong,
+        "right_error": right,
+        "exposed": wrong > checks.GRADIENT_TOLERANCE >= right,
     }
 
 
-def _overflow(experiment: Experiment) -> Facts:
+def _kink(problem: Problem, tight: float) -> Kink:
+    zeros = len(problem.zero_terms(problem.optimum))
+    return {**_run_on(problem, "subgradient", tight), "true_zeros": zeros}
+
+
+def _default_penalty(problem: Problem) -> DefaultPenalty | None:
+    if problem.status != "solved":
+        return None
+    fits = default_fit(problem.design.X, problem.design.y), reference_fit(checks.restate(problem)).beta
+    default, unpenalised = (float(np.abs(beta - problem.optimum).max()) for beta in fits)
+    return DefaultPenalty(default=default, unpenalised=unpenalised)
+
+
+def _overflow(problem: Problem) -> Overflow:
     """What the textbook formula does at the first point that the line search tries."""
-    f, start = experiment.objective("A"), recipe_start(experiment)
+    f, start = problem.objective, recipe_start(problem)
     trial = start - Plan().first_step(f) * f.gradient(start)
-    signal = experiment.X @ trial
+    signal = problem.design.X @ trial
     with np.errstate(over="ignore"):
         overflowing = np.isinf(np.exp(signal))
-    return {
-        "largest": signal.max(),
-        "limit": np.log(np.finfo(float).max),
-        "rows": overflowing.sum(),
-        "true_value": f.value(trial),
-    }
+    return Overflow(
+        largest=float(signal.max()),
+        limit=float(np.log(np.finfo(float).max)),
+        rows=int(overflowing.sum()),
+        true_value=f.value(trial),
+    )

@@ -2,8 +2,7 @@
 
 import math
 
-from report.settings import TAUGHT_METHOD, MethodSettings
-from report.studies.experiment import Experiment
+from report.settings import MethodSettings
 from solvers import Plan, Stopping
 
 # In cells of X visited, for one method on one problem.
@@ -27,13 +26,8 @@ def usual_iterations(method: str) -> int:
     return MOST_ITERATIONS_WITHOUT_TEST.get(method, MOST_ITERATIONS)
 
 
-def taught_plan(experiment: Experiment, problem: str) -> Plan:
-    chosen: MethodSettings = getattr(experiment.settings.solver, problem)
-    return make_plan(experiment, chosen.method or TAUGHT_METHOD[problem], chosen)
-
-
-def make_plan(experiment: Experiment, method: str, chosen: MethodSettings) -> Plan:
-    rows, terms = experiment.X.shape
+def make_plan(shape: tuple[int, ...], method: str, chosen: MethodSettings, seed: int) -> Plan:
+    rows, terms = shape
     work = float(rows * terms)
     if batch := Plan(method, batch_size=chosen.batch_size).batch:
         work += rows / batch * BATCH_OVERHEAD
@@ -52,5 +46,5 @@ def make_plan(experiment: Experiment, method: str, chosen: MethodSettings) -> Pl
         chosen.step_size,
         Stopping(stop.iterations or budget, gradient, stop.change, stop.error, stop.combine),
         chosen.batch_size,
-        experiment.settings.model.seed,
+        seed,
     )

@@ -16,7 +16,7 @@ WORK_BUDGET = 2e8
 
 
 @dataclass(frozen=True)
-class Statement:
+class Restatement:
     """A problem restated from its definition, to judge the solvers by."""
 
     X: Array
@@ -46,7 +46,7 @@ class Reference:
     solver: str
 
 
-def reference_fit(problem: Statement) -> Reference:
+def reference_fit(problem: Restatement) -> Reference:
     X = problem.X if problem.used.all() else problem.X[:, problem.used]
     lam = problem.l1 + problem.l2
     # scikit-learn leaves its own intercept free, so a penalised one goes in as a column.
@@ -54,6 +54,11 @@ def reference_fit(problem: Statement) -> Reference:
     features, centre = X[:, free:], np.zeros(X.shape[1] - 1)
     if not problem.l1.any():
         options: dict[str, object] = {"solver": "newton-cholesky", "tol": 1e-12}
+    elif problem.l2.any():
+        # SAGA alone takes both penalties.
+        passes = int(np.clip(WORK_BUDGET / X.size, 25, 2000))
+        share = problem.l1.max() / lam.max()
+        options = {"solver": "saga", "l1_ratio": share, "tol": 1e-10, "max_iter": passes}
     elif X.size < LIBLINEAR_CELLS:
         iterations = int(np.clip(WORK_BUDGET / X.size, 15, 50))
         options = {"solver": "liblinear", "l1_ratio": 1, "tol": 1e-11, "max_iter": iterations}

@@ -4,7 +4,7 @@ import numpy as np
 
 from report.spreadsheet import csv_text
 from report.studies.experiment import Experiment
-from report.studies.findings import Facts
+from report.facts.core import TraceFacts
 from solvers import Result
 
 EVERY_ITERATION_UP_TO = 40
@@ -16,7 +16,7 @@ def gap_floor(least: float) -> float:
     return 1e-14 * max(1, least)
 
 
-def trace_facts(experiment: Experiment, run: Result, head: int) -> Facts:
+def trace_facts(experiment: Experiment, run: Result, head: int) -> TraceFacts:
     """Points for the figure, and rows for a table that starts with `head` iterations."""
     trace, last, shown = run.trace, run.iterations, experiment.leading
     later = np.geomspace(EVERY_ITERATION_UP_TO, max(last, EVERY_ITERATION_UP_TO), LATER_POINTS)
@@ -24,26 +24,26 @@ def trace_facts(experiment: Experiment, run: Result, head: int) -> Facts:
     listed = sorted({*range(min(head, last + 1)), *(k for k in (100,) if k < last), run.best, last})
     return {
         "indices": shown,
-        "terms": [experiment.terms[j] for j in shown],
-        "k": points,
-        "cost": trace.cost[points],
-        "step": trace.step[points],
-        "coef": trace.beta[points][:, shown],
+        "terms": [experiment.design.terms[j] for j in shown],
+        "k": points.tolist(),
+        "cost": trace.cost[points].tolist(),
+        "step": trace.step[points].tolist(),
+        "coef": trace.beta[points][:, shown].tolist(),
         "rows": [
             {
                 "k": k,
                 "after_gap": k > 0 and k - 1 not in listed,
-                "cost": trace.cost[k],
-                "step": trace.step[k],
-                "coef": trace.beta[k, shown],
+                "cost": float(trace.cost[k]),
+                "step": float(trace.step[k]),
+                "coef": trace.beta[k, shown].tolist(),
             }
             for k in listed
         ],
     }
 
 
-def trace_csv(experiment: Experiment, run: Result) -> str:
+def trace_csv(terms: tuple[str, ...], run: Result) -> str:
     trace = run.trace
     numbers = np.column_stack([trace.cost, trace.step, trace.optimality, trace.beta]).tolist()
-    header = ["iteration", "cost", "step", "optimality", *experiment.terms]
+    header = ["iteration", "cost", "step", "optimality", *terms]
     return csv_text([header, *([k, *row] for k, row in enumerate(numbers))])

@@ -5,9 +5,9 @@ from itertools import combinations
 import numpy as np
 
 import solvers
-from report.studies.design import Scaling
+from report.studies.scaling import Scaling
 from solvers.arrays import Array
-from solvers.loss import softplus
+from solvers.losses.logistic import softplus
 
 # λ for each row, from strong to weak. The grids do not look at y, so they leak nothing. With
 # standardised features, an L1 penalty of 1/2 a row zeroes every coefficient.

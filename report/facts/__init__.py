@@ -1,0 +1,32 @@
+"""What the studies find, as the types that every later stage reads. Nothing here imports NumPy.
+
+Facts are JSON values, so the cache and the templates take them as they are.
+"""
+
+from collections.abc import Callable
+from typing import Any, Generic, Protocol, TypedDict, TypeVar
+
+from report.facts.core import CoreFacts
+from report.facts.drawings import Drawn, FigureRequest
+from report.facts.methods import MethodsFacts
+from report.facts.model import ModelFacts
+from report.facts.pitfalls import PitfallsFacts
+
+# Each name is a module of report.studies. Every build runs `core`; the others run only when a
+# template reads the variable of their name.
+STUDIES = {"core": CoreFacts, "methods": MethodsFacts, "model": ModelFacts, "pitfalls": PitfallsFacts}
+
+Facts = TypeVar("Facts")
+
+
+class Findings(TypedDict, Generic[Facts]):
+    facts: Facts
+    tables: dict[str, str]  # CSV text, by file name
+
+
+class Supplier(Protocol):
+    """Each call may start work elsewhere, and returns a function that waits for it."""
+
+    def study(self, name: str) -> Callable[[], Findings[Any]]: ...
+
+    def figure(self, request: FigureRequest) -> Callable[[], Drawn]: ...

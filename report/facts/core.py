@@ -1,0 +1,108 @@
+"""The problems' answers and their checks."""
+
+from typing import Literal, NotRequired, TypedDict
+
+from report.facts.data import DataFacts
+from report.facts.setup import PlanFacts, Setup
+
+Status = Literal["solved", "separated", "not_unique"]
+
+
+class Check(TypedDict):
+    name: str
+    problem: str
+    kind: str
+    value: float
+    tolerance: float
+    passed: bool
+
+
+class TraceRow(TypedDict):
+    k: int
+    after_gap: bool
+    cost: float
+    step: float
+    coef: list[float]
+
+
+class TraceFacts(TypedDict):
+    indices: list[int]
+    terms: list[str]
+    k: list[int]
+    cost: list[float]
+    step: list[float]
+    coef: list[list[float]]
+    rows: list[TraceRow]
+
+
+class RunFacts(PlanFacts):
+    iterations: int
+    stop_reason: str
+    cap_lowered: bool
+    converged: bool
+    coef: list[float]
+    best_iteration: int
+    first_objective: float
+    objective: float
+    optimality: float
+    last_step: float
+    gap: float | None
+    distance: float | None
+    norm: float
+    rises: int
+    zeros: list[str]
+
+
+class Optimum(TypedDict):
+    coef: list[float]
+    loss: float
+    loss_gradient: list[float]
+    norm: float
+    zeros: list[str]
+    condition: float | None
+
+
+class Comparison(TypedDict):
+    solver: str
+    coef: list[float]
+    objective: float
+    difference: float
+    settled: bool
+
+
+class Answer(TypedDict):
+    """What results.json keeps of a problem."""
+
+    status: Status
+    columns: list[str]
+    objective: float | None
+    coef: NotRequired[list[float]]
+    coef_raw: NotRequired[list[float]]
+    method: RunFacts
+    proximal: NotRequired[RunFacts]
+    sklearn: NotRequired[Comparison]
+
+
+class ProblemFacts(Answer):
+    key: str
+    optimum: Optimum | None
+    trace: TraceFacts
+    verified: bool
+    grown: NotRequired[list[str]]
+
+
+class CoreFacts(TypedDict):
+    data: DataFacts
+    setup: Setup
+    problems: dict[str, ProblemFacts]
+    checks: list[Check]
+
+
+class Results(TypedDict):
+    """results.json"""
+
+    format: int
+    data: DataFacts
+    setup: Setup
+    problems: dict[str, Answer]
+    checks: list[Check]

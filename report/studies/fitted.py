@@ -1,0 +1,88 @@
+"""The fitted model: inference without a penalty, paths with one, and predictive quality."""
+
+import numpy as np
+
+from report.facts import Findings
+from report.facts.model import CoefficientPath, ModelFacts, Validation
+from report.messages import progress
+from report.storage.spreadsheet import csv_text, records_csv
+from report.studies import validation
+from report.studies.experiment import Experiment
+from report.studies.inference import wald_table
+from report.studies.quality import quality
+from report.studies.sampling import stratified_sample
+from report.studies.scaling import Scaling
+
+# Hundreds of fits are made, so a large table is sampled down to about this many cells.
+MOST_CELLS = 400_000
+FEWEST_ROWS = 2000
+# Nested validation needs three folds, and each needs two rows of the rarer class.
+FEWEST_FOLDS, RARE_ROWS_A_FOLD = 3, 2
+MANY_TERMS = 200
+
+
+def study(experiment: Experiment) -> Findings[ModelFacts]:
+    progress("Cross-validating")
+    model, terms = experiment.settings.model, experiment.design.terms
+    rng, dataset = np.random.default_rng(model.seed), experiment.dataset
+    rows = stratified_sample(dataset.y, max(FEWEST_ROWS, MOST_CELLS // len(terms)), rng)
+    features, y = dataset.features[rows], dataset.y[rows]
+    rare = int(min(y.sum(), len(y) - y.sum()))
+    count = min(model.folds, rare // RARE_ROWS_A_FOLD)
+    folds = validation.make_folds(y, count, rng) if count >= FEWEST_FOLDS else None
+    facts = ModelFacts(
+        inference=None,
+        rows=len(y),
+        positives=int(y.sum()),
+        sampled=len(y) < len(dataset.y),
+        rare_rows=rare,
+        rare_rows_needed=FEWEST_FOLDS * RARE_ROWS_A_FOLD,
+        folds=None if folds is None else count,
+        fewer_folds=count < model.folds,
+        paths={},
+        quality=None,
+    )
+    tables = {}
+    unpenalised = experiment.first_with("none")
+    if unpenalised and unpenalised.status == "solved":
+        facts["inference"] = inference = wald_table(unpenalised)
+        tables["inference.csv"] = records_csv(inference["rows"])
+
+    X, shown = Scaling.standard(features).design(features), experiment.leading[1:]
+    for penalty in _penalties_with_paths(experiment):
+        grid = np.geomspace(*validation.GRID_ENDS[penalty], 16 if len(terms) < MANY_TERMS else 7)
+        coef, lams = validation.path(X, y, penalty, grid), grid * len(y)
+        facts["paths"][penalty] = path = CoefficientPath(
+            terms=[terms[j] for j in shown],
+            lam=lams.tolist(),
+            coef=coef[:, shown].tolist(),
+            cost=validation.row_losses(X @ coef.T, y).sum(axis=0).tolist(),
+            validation=None,
+        )
+        whole = np.column_stack([lams, coef]).tolist()
+        tables[f"path-{penalty}.csv"] = csv_text([["lambda", *terms], *whole])
+        if folds is None:
+            continue
+        signals = validation.out_of_fold_signals(features, y, folds, penalty, grid)
+        losses = validation.row_losses(signals, y).mean(axis=0)
+        best = int(losses.argmin())
+        path["validation"] = Validation(
+            loss=losses.tolist(),
+            lam=float(lams[best]),
+            least=float(losses[best]),
+            nonzero=int(np.count_nonzero(coef[best, 1:])),
+            at_edge=best in (0, len(grid) - 1),
+        )
+        if facts["quality"] is None:
+            choice = validation.nested_choice(features, y, folds, penalty, grid)
+            facts["quality"] = quality(signals[np.arange(len(y)), choice[folds]], y, penalty)
+    if folds is not None and not facts["paths"] and facts["inference"]:
+        signals = validation.out_of_fold_signals(features, y, folds, "ridge", np.zeros(1))
+        facts["quality"] = quality(signals[:, 0], y, "none")
+    return {"facts": facts, "tables": tables}
+
+
+def _penalties_with_paths(experiment: Experiment) -> list[str]:
+    problems = experiment.problems.values()
+    used = {"ridge": any(p.l2 for p in problems), "lasso": any(p.l1 for p in problems)}
+    return [penalty for penalty, present in used.items() if present]
