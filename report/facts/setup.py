@@ -42,6 +42,8 @@ class Setup(TypedDict):
     start: str
     seed: int
     problems: dict[str, Statement]
+    by_penalty: dict[str, str]  # the first problem that has each
+    penalised: bool  # whether any problem is
     methods: dict[str, PlanFacts]
     lipschitz: float
     shrink: float
