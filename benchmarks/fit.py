@@ -19,7 +19,7 @@ import numpy as np
 
 from benchmarks.fit_data import HARD_KINDS, make_data
 from benchmarks.fit_peers import PEERS, Peer
-from solvers.loss import softplus
+from solvers.losses.logistic import softplus
 from solvers.optimum import fit
 
 GAP = 1e-8

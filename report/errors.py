@@ -15,6 +15,10 @@ class InputError(Exception):
         # The files that were looked for, since a change to one of them may mend it.
         self.inputs = tuple(map(str, inputs))
 
+    @classmethod
+    def of(cls, error: OSError) -> "InputError":
+        return cls(f"{error.filename or 'logitlab'}: {error.strerror or error}")
+
 
 def suggest(word: str, known: Iterable[str]) -> str:
     """A sentence that offers the nearest known word, or lists some when none is near."""

@@ -4,13 +4,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from report.build import build
-from report.cache import Cache, cache_folder
 from report.dataset import load_dataset
-from report.lab import open_lab
-from report.locations import BUNDLED_LAB
+from report.pipeline.build import build
+from report.pipeline.worker import Worker
+from report.settings.lab import open_lab
+from report.settings.locations import BUNDLED_LAB
+from report.storage.cache import Cache, cache_folder
 from report.studies.experiment import Experiment
-from report.worker import Worker
 from tests.running import write
 from tests.truth import INPUTS, ROOT
 

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from report.lab import Lab, open_lab
+from report.settings.lab import Lab, open_lab
 
 
 def lab_from(options: Namespace) -> Lab:

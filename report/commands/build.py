@@ -2,41 +2,28 @@
 
 import gc
 from argparse import Namespace
-from contextlib import closing
 
-from report.build import build
-from report.cache import Cache, cache_folder
-from report.classset import warn
-from report.classset.privacy import check_publishable
 from report.commands import lab_from
+from report.commands.summary import describe
 from report.errors import InputError
-from report.terminal import describe
-from report.worker import Worker
+from report.messages import warn
+from report.pipeline.publish import publish
 
 
 def run(options: Namespace) -> int:
-    lab, out = lab_from(options), options.out
-    check_publishable(out)
-    private = not cache_folder().resolve().is_relative_to(out.resolve())
-    store = Cache(cache_folder() if private and not options.no_cache else None)
-    # Layout makes millions of objects that all live to the end, so collecting is wasted time.
     gc.disable()
     try:
-        with closing(Worker()) as worker:
-            product = build(lab, options.format, store, worker)
+        report = publish(
+            lab_from(options), options.format, options.out, cached=not options.no_cache
+        )
     finally:
-        gc.freeze()
+        gc.freeze()  # The process is about to end, so its garbage need never be visited.
         gc.enable()
-
-    from report.output import write_output
-
-    for notice in write_output(out, product.files):
-        warn(notice)
-    print(*describe(product.results), sep="\n")
-    for warning in product.warnings:
+    print(*describe(report.results), sep="\n")
+    for warning in report.warnings:
         warn(warning)
-    names = dict.fromkeys("".join(name.partition("/")[:2]) for name in product.files)
-    print("Wrote", ", ".join(f"{out}/{name}" for name in names))
-    if product.pdf_error:
-        raise InputError(product.pdf_error)
-    return 0 if product.verified else 1
+    names = dict.fromkeys("".join(name.partition("/")[:2]) for name in report.files)
+    print("Wrote", ", ".join(f"{options.out}/{name}" for name in names))
+    if report.pdf_error:
+        raise InputError(report.pdf_error)
+    return 0 if report.verified else 1

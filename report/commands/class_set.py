@@ -4,12 +4,12 @@ from argparse import Namespace
 
 from joblib import cpu_count
 
-from report.classset.folder import HANDOUTS, KEYS
-from report.classset.making import ClassSet
-from report.classset.privacy import check_private
-from report.classset.roster import read_roster
 from report.commands import lab_from
-from report.setting_lines import setting_lines
+from report.course.classset.folder import HANDOUTS, KEYS
+from report.course.classset.making import ClassSet
+from report.course.classset.roster import read_roster
+from report.settings.lines import setting_lines
+from report.storage.privacy import check_private
 
 # Each worker holds the typesetter and the numerical libraries, so more must be asked for.
 MOST_DEFAULT_JOBS = 8

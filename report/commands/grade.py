@@ -4,20 +4,20 @@ from argparse import Namespace
 from functools import cache
 from pathlib import Path
 
-from report.classset import warn
-from report.classset.folder import HANDOUTS, KEYS
-from report.classset.key import Key, read_keys
-from report.classset.privacy import check_private, keep_out_of_git
-from report.classset.wording import PlainTemplates
+from report.course.classset.folder import HANDOUTS, KEYS
+from report.course.classset.key import Key, read_keys
+from report.course.classset.wording import PlainTemplates
+from report.course.grading.gradebook import Gradebook
+from report.course.grading.record import RECORD, Record
+from report.course.grading.submissions import read_submissions
+from report.course.grading.writing import feedback, grades_csv, summary
 from report.errors import InputError
-from report.grading.gradebook import Gradebook
-from report.grading.record import RECORD, Record
-from report.grading.submissions import read_submissions
-from report.grading.writing import feedback, grades_csv, summary
-from report.lab import open_lab
-from report.locations import BUNDLED_LAB
-from report.output import write_output
+from report.messages import warn
 from report.settings import Language
+from report.settings.lab import open_lab
+from report.settings.locations import BUNDLED_LAB
+from report.storage.output import write_output
+from report.storage.privacy import check_private, keep_out_of_git
 
 
 def run(options: Namespace) -> int:

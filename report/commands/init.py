@@ -9,12 +9,13 @@ from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
 
-from report.cache import file_digest
 from report.dataset import load_dataset
 from report.errors import InputError
-from report.lab import open_lab, read_text
-from report.locations import TEMPLATES
 from report.settings import CHAPTERS
+from report.settings.lab import open_lab
+from report.settings.locations import TEMPLATES
+from report.settings.text_files import read_text
+from report.storage.cache import file_digest
 from report.studies.experiment import Experiment
 
 _STARTERS = TEMPLATES / "init"

@@ -9,14 +9,14 @@ from collections.abc import Iterable
 from contextlib import closing, suppress
 from pathlib import Path
 
-from report.build import build
-from report.cache import Cache, cache_folder
 from report.commands import lab_from
+from report.commands.preview import Preview
+from report.commands.summary import describe
 from report.errors import InputError
-from report.locations import TEMPLATES
-from report.preview import Preview
-from report.terminal import describe
-from report.worker import Worker
+from report.pipeline.build import build
+from report.pipeline.worker import Worker
+from report.settings.locations import TEMPLATES
+from report.storage.cache import Cache, cache_folder
 
 _POLL_SECONDS = 0.03
 Stamps = dict[Path, tuple[int, ...] | None]
@@ -49,16 +49,16 @@ def _rebuild_forever(options: Namespace, preview: Preview, worker: Worker) -> No
             lab = lab_from(options)
             own = [lab.templates, *lab.templates.rglob("*")] if lab.templates else []
             watched |= {lab.folder, lab.table, *own}
-            product = build(lab, ("html",), store, worker)
+            report = build(lab, ("html",), store, worker)
         except (InputError, OSError) as error:
             watched |= set(map(Path, getattr(error, "inputs", ())))
             _report(preview, f"error: {error}")
         except Exception:
             _report(preview, traceback.format_exc())
         else:
-            watched |= set(map(Path, product.inputs))
-            if preview.show(product.files["report.html"].decode()):
-                print(describe(product.results)[-1], flush=True)
+            watched |= set(map(Path, report.inputs))
+            if preview.show(report.files["report.html"].decode()):
+                print(describe(report.results)[-1], flush=True)
         # A file that is new to the watch has no stamp yet, which brings one more build at once.
         while _stamps(watched) == stamps:
             time.sleep(_POLL_SECONDS)

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 
 from report.dataset import dates, identifiers
 from report.dataset.categories import Categories, read_categories
+from report.dataset.dataset import Reason
 from report.dataset.missing import MissingCodes
-from report.dataset.model import Reason
 from report.dataset.numeric import Numbers, read_numbers
 from report.errors import InputError
 from report.reading import Table

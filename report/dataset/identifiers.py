@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from report.dataset.categories import Categories
+from report.dataset.dataset import FEWEST_ROWS, Reason
 from report.dataset.dates import are_numeric_dates
-from report.dataset.model import FEWEST_ROWS, Reason
 from report.dataset.numeric import Numbers
 from report.dataset.polarity import is_yes_or_no
 from report.reading.numbers import is_number

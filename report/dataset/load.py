@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from report.dataset.categories import Categories, level_key
 from report.dataset.columns import Column, is_missing, read_column
+from report.dataset.dataset import FEWEST_ROWS, Dataset, LeftOut, RareLevels, Reason
 from report.dataset.missing import MissingCodes, is_marker
-from report.dataset.model import FEWEST_ROWS, Dataset, LeftOut, RareLevels, Reason
 from report.dataset.privacy import printable
 from report.dataset.rows import Selection, select_rows
 from report.dataset.target import read_target

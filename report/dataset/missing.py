@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from report.dataset.model import FEWEST_ROWS
+from report.dataset.dataset import FEWEST_ROWS
 from report.dataset.polarity import is_yes_or_no
 from report.reading.numbers import parse_number
 from report.reading.text import fold

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from report.dataset.categories import Categories
+from report.dataset.dataset import FEWEST_ROWS, POOLED
 from report.dataset.identifiers import suggests_people
-from report.dataset.model import FEWEST_ROWS, POOLED
 from report.reading.text import name_words
 
 FEWEST_POOLED_ROWS = 10

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from report.dataset.categories import Categories
 from report.dataset.columns import Column, is_missing, uninformative
-from report.dataset.model import FEWEST_ROWS, Reason
+from report.dataset.dataset import FEWEST_ROWS, Reason
 from report.dataset.privacy import FEWEST_POOLED_ROWS, rare_rows
 from report.errors import InputError
 from report.reading.text import quote

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from report.dataset.categories import Categories
 from report.dataset.columns import Column
-from report.dataset.model import Encoding
+from report.dataset.dataset import Encoding
 from report.dataset.polarity import affirmative
 from report.errors import InputError
 from report.reading.limits import MAX_CELLS, MAX_TERMS, check_limit

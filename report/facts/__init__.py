@@ -8,13 +8,17 @@ from typing import Any, Generic, Protocol, TypedDict, TypeVar
 
 from report.facts.core import CoreFacts
 from report.facts.drawings import Drawn, FigureRequest
+from report.facts.fitted import ModelFacts
 from report.facts.methods import MethodsFacts
-from report.facts.model import ModelFacts
 from report.facts.pitfalls import PitfallsFacts
 
-# Each name is a module of report.studies. Every build runs `core`; the others run only when a
-# template reads the variable of their name.
-STUDIES = {"core": CoreFacts, "methods": MethodsFacts, "model": ModelFacts, "pitfalls": PitfallsFacts}
+# Every build runs `core`. The others run only when a template reads the variable of their name.
+STUDIES = {
+    "core": CoreFacts,
+    "methods": MethodsFacts,
+    "model": ModelFacts,
+    "pitfalls": PitfallsFacts,
+}
 
 Facts = TypeVar("Facts")
 

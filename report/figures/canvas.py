@@ -11,8 +11,8 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullLocator
 from numpy.typing import ArrayLike
 
-from report.figures import WIDTH_MM
-from report.figures.names import labels as name_labels
+from report.graphics.kinds import WIDTH_MM
+from report.graphics.names import labels as name_labels
 from report.settings import INTERCEPT
 
 INK, GREY, PALE = "#1d2733", "#7a8591", "#c9d0d8"

@@ -8,16 +8,16 @@ import tempfile
 from functools import cache
 from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 import matplotlib as mpl
 import seaborn as sns
 from matplotlib.font_manager import FontEntry, fontManager
 
-from report.figures import FIGURES, FigureDataError
+from report.facts.drawings import Drawn, FigureRequest
 from report.figures.canvas import INK, Canvas
-from report.typesetting.fonts import share_out, subset
-from report.typesetting.vector import to_drawing
+from report.graphics.fonts import share_out, subset
+from report.graphics.kinds import FIGURES, FigureDataError
+from report.graphics.vector import to_drawing
 
 _STYLE = {
     "font.size": 8, "axes.titlesize": 8.5, "axes.titlepad": 5, "axes.titley": 1.0,
@@ -36,7 +36,7 @@ _STYLE = {
 _NO_METADATA = dict.fromkeys(("Date", "Creator", "Format", "Type"))
 
 
-def draw(request: dict[str, Any]) -> dict[str, Any]:
+def draw(request: FigureRequest) -> Drawn:
     letters = json.dumps([request["words"], request["data"]], ensure_ascii=False) + "−×…στ"
     families = [_register(*share) for share in share_out(letters).items()]
     # Matplotlib's defaults come first, so that a user's matplotlibrc changes nothing.

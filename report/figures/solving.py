@@ -1,8 +1,12 @@
 """Figures of methods at work."""
 
+from typing import Any
+
 import numpy as np
 
-from report.figures import WIDTH_MM
+from report.facts.core import TraceFacts
+from report.facts.methods import Contour, Race
+from report.facts.pitfalls import Stall
 from report.figures.canvas import (
     INK,
     MARKERS,
@@ -13,11 +17,11 @@ from report.figures.canvas import (
     log_axis,
     name_lines,
 )
-from report.figures.names import name_width, wrapped
-from report.studies.findings import Facts
+from report.graphics.kinds import WIDTH_MM
+from report.graphics.names import name_width, wrapped
 
 
-def convergence(canvas: Canvas, trace: Facts) -> None:
+def convergence(canvas: Canvas, trace: TraceFacts) -> None:
     """Coefficients on the left; cost above step size on the right."""
     k, names = trace["k"], [canvas.term(name) for name in trace["terms"]]
     split, middle = 112, (canvas.height + 6) / 2
@@ -31,20 +35,25 @@ def convergence(canvas: Canvas, trace: Facts) -> None:
     for ax in coefficients, cost, step:
         iteration_axis(ax, k[-1])
     name_lines(coefficients, k, trace["coef"], names)
-    dots: Facts = {"marker": "o", "markersize": 2.2, "markevery": slice(10), "clip_on": False}
+    dots: dict[str, Any] = {
+        "marker": "o",
+        "markersize": 2.2,
+        "markevery": slice(10),
+        "clip_on": False,
+    }
     cost.plot(k, trace["cost"], **line(0), **dots)
     step.plot(k, trace["step"], **line(0), **dots)
     log_axis(step, "y", trace["step"], most_ticks=3)
 
 
-def race(canvas: Canvas, races: list[Facts]) -> None:
+def race(canvas: Canvas, races: list[Race]) -> None:
     height = canvas.height
-    for left, entry in zip((15, 99), races, strict=True):
+    for left, entry in zip((15, 99) if len(races) > 1 else (55,), races, strict=True):
         ax = canvas.axes(left, left + 64, bottom=23, top=6, x="passes", y="gap")
         ax.set_title(canvas.words["problem"].replace("{}", entry["problem"]))
         values = []
         for index, runner in enumerate(entry["runners"]):
-            style: Facts = line(index) | {
+            style: dict[str, Any] = line(index) | {
                 "marker": MARKERS[index],
                 "markevery": (index % 2 * 0.06, 0.14),
             }
@@ -65,7 +74,7 @@ def race(canvas: Canvas, races: list[Facts]) -> None:
         )
 
 
-def contour(canvas: Canvas, data: Facts) -> None:
+def contour(canvas: Canvas, data: Contour) -> None:
     # The grid is 27 by 19 units, and a gradient looks perpendicular only on equal scales.
     ax = canvas.axes(30, 30 + min(95, (canvas.height - 14) * 27 / 19))
     heights = np.array(data["heights"])
@@ -88,15 +97,23 @@ def contour(canvas: Canvas, data: Facts) -> None:
     ax.legend(loc="center left", bbox_to_anchor=(1.02, 0.5))
 
 
-def stalls(canvas: Canvas, mistakes: list[Facts]) -> None:
+def stalls(canvas: Canvas, mistakes: list[Stall]) -> None:
     panels = canvas.row(
-        {"x": "iteration", "y": "gradient_norm", "title": "mismatch"},
-        {"x": "iteration", "y": "best_gap", "title": "kink"},
+        *(
+            {
+                "x": "iteration",
+                "y": "gradient_norm" if m["smooth"] else "best_gap",
+                "title": "problem",
+            }
+            for m in mistakes
+        ),
+        inset=35 * (len(mistakes) == 1),
     )
     for ax, mistake in zip(panels, mistakes, strict=True):
+        ax.set_title(canvas.words["problem"].replace("{}", mistake["problem"]))
         curves = {"remedy": mistake["right"]["curve"], "recipe": mistake["wrong"]["curve"]}
         for index, (word, curve) in enumerate(curves.items()):
-            end: Facts = {"marker": MARKERS[index], "markevery": [len(curve) - 1]}
+            end: dict[str, Any] = {"marker": MARKERS[index], "markevery": [len(curve) - 1]}
             ax.plot(curve, label=canvas.words[word], **line(index), **end)
         log_axis(ax, "y", [value for curve in curves.values() for value in curve], most_ticks=4)
         ax.legend(loc="upper right", borderaxespad=0)

@@ -7,8 +7,8 @@ from matplotlib.axes import Axes
 from scipy.special import erf
 
 from report.figures.canvas import COLOURS, GREY, PALE, Canvas, line
-from solvers import loss
 from solvers.arrays import Array
+from solvers.losses import logistic
 from solvers.penalties.lasso import soft_threshold
 
 SIGNAL = np.linspace(-6, 6, 121)
@@ -22,7 +22,7 @@ def _guides(ax: Axes, *levels: float) -> None:
 
 def sigmoid(canvas: Canvas, data: None) -> None:
     (ax,) = canvas.row({"x": "signal", "y": "probability"}, inset=25)
-    p = loss.sigmoid(SIGNAL)
+    p = logistic.sigmoid(SIGNAL)
     ax.plot(SIGNAL, p, label="σ(s)", **line(0))
     ax.plot(SIGNAL, p * (1 - p), label=canvas.words["sigmoid_slope"], **line(1))
     _guides(ax, 0.5, 1)
@@ -35,7 +35,7 @@ def outputs(canvas: Canvas, data: None) -> None:
     panels = canvas.row(*({"x": "signal", "y": "output", "title": title} for title in titles))
     panels[0].plot([-6, 0, np.nan, 0, 6], [-1, -1, np.nan, 1, 1], **line(0))
     panels[1].plot(SIGNAL, SIGNAL, **line(0))
-    panels[2].plot(SIGNAL, loss.sigmoid(SIGNAL), **line(0))
+    panels[2].plot(SIGNAL, logistic.sigmoid(SIGNAL), **line(0))
     for ax, ticks in zip(panels, np.array([[-1, 0, 1], [-5, 0, 5], [0, 0.5, 1]]), strict=True):
         _guides(ax, ticks[1])
         ax.set_yticks(ticks)
@@ -44,7 +44,7 @@ def outputs(canvas: Canvas, data: None) -> None:
 def sigmoids(canvas: Canvas, data: None) -> None:
     (ax,) = canvas.row({"x": "signal", "y": "output"}, inset=25)
     curves = {
-        "2σ(s) − 1": 2 * loss.sigmoid(SIGNAL) - 1,
+        "2σ(s) − 1": 2 * logistic.sigmoid(SIGNAL) - 1,
         "tanh(s)": np.tanh(SIGNAL),
         "erf(s)": erf(SIGNAL),
         "softsign(s) = s / (1 + |s|)": SIGNAL / (1 + np.abs(SIGNAL)),
@@ -59,7 +59,7 @@ def sigmoids(canvas: Canvas, data: None) -> None:
 def losses(canvas: Canvas, data: None) -> None:
     (ax,) = canvas.row({"x": "signal", "y": "loss"}, inset=25)
     for index, (label, y) in enumerate({"y = +1": 1, "y = −1": -1}.items()):
-        ax.plot(SIGNAL, loss.softplus(-y * SIGNAL), **line(index))
+        ax.plot(SIGNAL, logistic.softplus(-y * SIGNAL), **line(index))
         ax.text(-y * 3, 4.4, label, ha="center")
     _guides(ax, 0)
 
@@ -93,7 +93,9 @@ def plateau(canvas: Canvas, data: None) -> None:
 
     def error(w: Array) -> Array:
         return (
-            loss.softplus(-3 * w) / 3 + 0.04 * np.hypot(w - 14, 1) + loss.softplus(3 * w - 50) / 3
+            logistic.softplus(-3 * w) / 3
+            + 0.04 * np.hypot(w - 14, 1)
+            + logistic.softplus(3 * w - 50) / 3
         )
 
     def slope(w: float) -> float:

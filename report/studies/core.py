@@ -53,7 +53,9 @@ def study(experiment: Experiment) -> Findings[CoreFacts]:
 def _run(problem: Problem) -> Runs:
     plans = {"method": problem.plan}
     if not problem.penalty.smooth:
-        plans["proximal"] = make_plan(problem.design.X.shape, "ista", MethodSettings(), problem.seed)
+        plans["proximal"] = make_plan(
+            problem.design.X.shape, "ista", MethodSettings(), problem.seed
+        )
     runs = {}
     for kind, plan in plans.items():
         if problem.design.X.size > 1e6:

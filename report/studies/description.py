@@ -1,87 +1,94 @@
-"""Summaries of the data. The report gets published, so no row goes into them."""
+"""The data, described."""
 
-from dataclasses import asdict
 from pathlib import PurePath
 
 import numpy as np
 
-from report.dataset.model import FEWEST_ROWS
+from report.dataset.dataset import FEWEST_ROWS
+from report.facts.data import Condition, DataFacts, Feature
+from report.studies.design import Design
 from report.studies.experiment import Experiment
-from report.studies.findings import Facts
 
 
-def describe_data(experiment: Experiment) -> Facts:
-    dataset, y, terms = experiment.dataset, experiment.y, experiment.terms
-    features, positives = dataset.features, int(y.sum())
-    columns: Facts = {
-        "name": dataset.names,
-        "mean": experiment.standard.centre,
-        "sd": experiment.standard.spread,
-        "mean_negative": (1 - y) @ features / (len(y) - positives),
-        "mean_positive": y @ features / positives,
-    }
-    # The mean of a class of one is that row, and so is what the other class's mean leaves over.
-    if min(positives, len(y) - positives) < FEWEST_ROWS:
-        columns["mean_negative"] = columns["mean_positive"] = (None,) * len(dataset.names)
-    separation, dependence = experiment.separation, experiment.dependence
-    return {
-        "file": PurePath(experiment.settings.data.file).name,
-        "sha256": experiment.table_digest,
-        "rows": len(y),
-        "terms": terms,
-        "target": dataset.target,
-        "positive": dataset.positive,
-        "negative": dataset.negative,
-        "positives": positives,
-        "negatives": len(y) - positives,
-        "positive_share": positives / len(y),
-        "features": [
-            dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)
+def describe_data(experiment: Experiment) -> DataFacts:
+    dataset, design = experiment.dataset, experiment.design
+    rows, positives, terms = len(dataset.y), int(dataset.y.sum()), design.terms
+    facts = DataFacts(
+        file=PurePath(experiment.settings.data.file).name,
+        sha256=experiment.table_digest,
+        rows=rows,
+        terms=list(terms),
+        target=dataset.target,
+        positive=dataset.positive,
+        negative=dataset.negative,
+        positives=positives,
+        negatives=rows - positives,
+        positive_share=positives / rows,
+        features=_features(experiment),
+        incomplete_rows=dataset.rows_read - rows,
+        missing=[{"name": name, "count": count} for name, count in dataset.missing if count],
+        zeros=[{"name": name, "count": count} for name, count in dataset.zeros if count],
+        left_out=[{"name": c.name, "reason": c.reason} for c in dataset.left_out],
+        encoded=[
+            {"column": e.column, "reference": e.reference, "levels": list(e.levels)}
+            for e in dataset.encoded
         ],
-        "incomplete_rows": dataset.rows_read - len(y),
-        "missing": [{"name": name, "count": count} for name, count in dataset.missing if count],
-        "zeros": [{"name": name, "count": count} for name, count in dataset.zeros if count],
-        "left_out": [asdict(column) for column in dataset.left_out],
-        "encoded": [asdict(column) for column in dataset.encoded],
-        "rare_rows": dataset.rare_rows,
-        "rare": [{"name": r.column, "levels": r.levels} for r in dataset.rare if not r.term],
-        "pooled": [
+        rare_rows=dataset.rare_rows,
+        rare=[{"name": r.column, "levels": r.levels} for r in dataset.rare if not r.term],
+        pooled=[
             {
                 "name": r.column,
                 "levels": r.levels,
                 "term": r.term,
-                "rows": int(features[:, dataset.names.index(r.term)].sum()),
+                "rows": int(dataset.features[:, dataset.names.index(r.term)].sum()),
             }
             for r in dataset.rare
             if r.term
         ],
-        "numbered": dataset.numbered,
-        "markers": [
+        numbered=list(dataset.numbered),
+        markers=[
             {"name": name, "marker": marker, "meaning": meaning}
             for name, marker, meaning in dataset.markers
         ],
-        "condition": None if dependence else _condition_numbers(experiment),
-        "separation": separation
-        and {
+        condition=None if design.dependence else _condition_numbers(design),
+        separation=None,
+        dependence=None,
+    )
+    if separation := design.separation:
+        facts["separation"] = {
             "complete": separation.complete,
             "columns": [terms[j] for j in separation.columns],
             "rows": separation.separated_rows,
-        },
-        "dependence": dependence
-        and {
+        }
+    if dependence := design.dependence:
+        facts["dependence"] = {
             "rank": dependence.rank,
             "columns": [terms[j] for j in dependence.columns],
-            "wide": len(terms) > len(y),
-        },
-    }
+            "wide": len(terms) > rows,
+        }
+    return facts
 
 
-def _condition_numbers(experiment: Experiment) -> Facts:
+def _features(experiment: Experiment) -> list[Feature]:
+    dataset, standard = experiment.dataset, experiment.design.standard
+    members = np.array([1 - dataset.y, dataset.y])
+    sizes = members.sum(axis=1)
+    means = (members @ dataset.features / sizes[:, None]).T.tolist()
+    # The mean of a class of one is that row, and so is what the other class's mean leaves over.
+    if sizes.min() < FEWEST_ROWS:
+        means = [[None, None]] * len(means)
+    return [
+        Feature(name=name, mean=mean, sd=sd, mean_negative=negative, mean_positive=positive)
+        for name, mean, sd, (negative, positive) in zip(
+            dataset.names, standard.centre.tolist(), standard.spread.tolist(), means, strict=True
+        )
+    ]
+
+
+def _condition_numbers(design: Design) -> Condition:
     """Of XᵀX. The unscaled one comes from the standardised one, where rounding is mild."""
-    X = experiment.standard_X
+    X = design.standard_X
     values, vectors = np.linalg.eigh(X.T @ X)
     root = np.sqrt(np.maximum(values, values[-1] * np.finfo(float).eps))[:, None] * vectors.T
-    return {
-        "raw": np.linalg.cond(root @ experiment.standard.from_original()) ** 2,
-        "scaled": np.linalg.cond(root) ** 2,
-    }
+    raw = np.linalg.cond(root @ design.standard.from_original()) ** 2
+    return Condition(raw=float(raw), scaled=float(np.linalg.cond(root) ** 2))

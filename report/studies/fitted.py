@@ -3,7 +3,7 @@
 import numpy as np
 
 from report.facts import Findings
-from report.facts.model import CoefficientPath, ModelFacts, Validation
+from report.facts.fitted import CoefficientPath, ModelFacts, Validation
 from report.messages import progress
 from report.storage.spreadsheet import csv_text, records_csv
 from report.studies import validation

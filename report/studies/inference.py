@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from report.facts.model import Estimate, Inference
+from report.facts.fitted import Estimate, Inference
 from report.studies.problem import Problem
 from solvers.losses.logistic import logistic_hessian
 

@@ -111,7 +111,10 @@ def _kink(problem: Problem, tight: float) -> Kink:
 def _default_penalty(problem: Problem) -> DefaultPenalty | None:
     if problem.status != "solved":
         return None
-    fits = default_fit(problem.design.X, problem.design.y), reference_fit(checks.restate(problem)).beta
+    fits = (
+        default_fit(problem.design.X, problem.design.y),
+        reference_fit(checks.restate(problem)).beta,
+    )
     default, unpenalised = (float(np.abs(beta - problem.optimum).max()) for beta in fits)
     return DefaultPenalty(default=default, unpenalised=unpenalised)
 

@@ -3,7 +3,7 @@
 import numpy as np
 from sklearn.metrics import roc_auc_score, roc_curve
 
-from report.facts.model import Quality
+from report.facts.fitted import Quality
 from solvers.arrays import Array
 from solvers.losses.logistic import sigmoid
 

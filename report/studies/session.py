@@ -2,27 +2,27 @@
 
 import shutil
 import tempfile
-from importlib import import_module
 from pathlib import Path
+from typing import Any
 
-from report.cache import file_digest
 from report.dataset import Dataset, load_dataset
 from report.errors import InputError
-from report.lab import Lab
+from report.facts import Findings
+from report.messages import progress
+from report.settings.lab import Lab
+from report.storage.cache import file_digest
+from report.studies import core, fitted, methods, pitfalls
 from report.studies.experiment import Experiment
-from report.studies.findings import Facts, plain
-from report.terminal import progress
 
+_STUDIES = {"core": core, "methods": methods, "model": fitted, "pitfalls": pitfalls}
 _last: dict[str, Experiment] = {}
 
 
-def run_study(name: str, lab: Lab, table_digest: str, key: str) -> Facts:
+def run_study(name: str, lab: Lab, table_digest: str, key: str) -> Findings[Any]:
     if key not in _last:
         _last.clear()
         progress(f"Reading {lab.table.name}")
-        _last[key] = Experiment(
-            _load_exactly(lab, table_digest), lab.settings, table_digest, progress
-        )
+        _last[key] = Experiment(_load_exactly(lab, table_digest), lab.settings, table_digest)
     return study(name, _last[key])
 
 
@@ -35,6 +35,6 @@ def _load_exactly(lab: Lab, table_digest: str) -> Dataset:
         return load_dataset(copy, lab.settings.data)
 
 
-def study(name: str, experiment: Experiment) -> Facts:
-    findings = import_module(f"report.studies.{name}").study(experiment)
-    return {"facts": plain(findings.facts), "tables": findings.tables}
+def study(name: str, experiment: Experiment) -> Findings[Any]:
+    findings: Findings[Any] = _STUDIES[name].study(experiment)
+    return findings

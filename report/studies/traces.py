@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from report.spreadsheet import csv_text
-from report.studies.experiment import Experiment
 from report.facts.core import TraceFacts
+from report.storage.spreadsheet import csv_text
+from report.studies.experiment import Experiment
 from solvers import Result
 
 EVERY_ITERATION_UP_TO = 40

@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import unquote
@@ -9,21 +10,24 @@ from urllib.parse import unquote
 from jinja2 import TemplateNotFound
 from markupsafe import Markup
 
-from report.cache import Cache
 from report.errors import InputError
-from report.lab import Lab
+from report.facts import Supplier
+from report.graphics.fonts import missing_letters, no_glyph
+from report.settings.lab import Lab
+from report.settings.problems import posed_problems
+from report.storage.cache import Cache
 from report.typesetting.elements import Elements
 from report.typesetting.environment import make_environment, template_errors
-from report.typesetting.fonts import missing_letters, no_glyph
 from report.typesetting.formulas import Formulas
 from report.typesetting.fragments import TOKEN, Fragments, Medium
 from report.typesetting.labels import Labels
+from report.typesetting.listings import method_source
 from report.typesetting.markdown import ExtraCellsError, to_html
 from report.typesetting.sources import Sources
 from report.typesetting.stand_ins import stand_in_warnings
-from report.typesetting.variables import Studies, report_variables
-from report.workshop import Supplier
+from report.typesetting.variables import Here, Studies, report_variables
 
+_USED = re.compile(r'\{% (?:extends|import) "([^"]+)"[^%]*%\}')
 _ANCHOR = re.compile(r'<a id="([^"]*)"></a>')
 
 
@@ -39,6 +43,8 @@ class Section:
 
 
 class Document:
+    labelling = Labels
+
     def __init__(self, lab: Lab, supplier: Supplier, store: Cache) -> None:
         """Loads the templates, which needs no results yet."""
         report = lab.settings.report
@@ -48,30 +54,33 @@ class Document:
         if lacking := missing_letters(json.dumps(words, ensure_ascii=False)):
             place = self.sources.locate(lacking[0]) or f"{self.language}/words.toml"
             raise InputError(f"{place}: {no_glyph(lacking[0])}.")
-        self._labels = Labels(words, report.chapters)
+        self._problems = {posed.chapter: posed.name for posed in posed_problems(lab.settings)}
+        self._labels, self._here = self.labelling(words, report.chapters, self._problems), Here()
         self.elements = Elements(self.fragments, self.formulas, self._labels, supplier, words)
         self.environment = make_environment(self.sources, self.fragments)
         self.environment.globals.update(
-            self.elements.functions(), report=report_variables(lab), words=words
+            self.elements.functions(),
+            report=report_variables(lab),
+            words=words,
+            here=self._here,
+            method_source=method_source,
         )
         self._content: dict[str, Any] = {}
-        own = [f"{self.language}/{name}.md" for name in ("phrases", "summary", *report.chapters)]
-        shared = [f"shared/{name}.md" for name in ("common", *report.chapters)]
+        names = ["page.html", *(f"{self.language}/{n}.md" for n in ("summary", *report.chapters))]
         with template_errors(self.sources):
-            for name in ("page.html", *own, *shared):
-                try:
+            for name in names:
+                with suppress(TemplateNotFound):  # which rendering reports, with the line
                     self.environment.get_template(name)
-                except TemplateNotFound:  # the instructor's own chapters have no shared part
-                    if name in own:
-                        raise
+                    used = dict.fromkeys(_USED.findall(self.sources.text(name)))
+                    names += [other for other in used if other not in names]
 
     @property
     def warnings(self) -> tuple[str, ...]:
         return stand_in_warnings(self.fragments.replaced)
 
-    def compose(self, **variables: Any) -> None:
-        """Renders the text. `variables` add to the facts, or replace them."""
-        self.environment.globals.update(self.studies.variables() | variables)
+    def compose(self, variables: dict[str, Any]) -> None:
+        """Renders the text."""
+        self.environment.globals.update(variables)
         with template_errors(self.sources):
             summary = self._markdown("summary")
             chapters = [self._chapter(chapter) for chapter in self._chapter_ids]
@@ -110,6 +119,8 @@ class Document:
 
     def _chapter(self, name: str) -> Section:
         chapter = Section(name, str(self._labels.start_chapter(name)))
+        self._here.earlier += filter(None, [self._here.problem])
+        self._here.chapter, self._here.problem = name, self._problems.get(name)
 
         def numbered(heading: re.Match[str]) -> str:
             """Headings move down a level, since the report's title is the only h1."""

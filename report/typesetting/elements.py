@@ -12,17 +12,18 @@ import msgspec
 from markupsafe import Markup
 
 from report.errors import InputError, suggest
-from report.figures import FIGURES, FigureDataError
+from report.facts import Supplier
+from report.facts.drawings import Drawn
+from report.graphics.kinds import FIGURES, FigureDataError
 from report.typesetting.environment import current_place
 from report.typesetting.equations import REFERENCE, parse_equation
 from report.typesetting.formulas import Formulas
 from report.typesetting.fragments import CLOSE, TOKEN, Fragment, Fragments, text_fragment
+from report.typesetting.highlighting import highlight
 from report.typesetting.labels import Labels
 from report.typesetting.limits import MAX_FIGURES, check_limit
-from report.typesetting.listings import highlight, source_of
+from report.typesetting.listings import runnable
 from report.typesetting.markdown import to_html
-from report.worker import Pending
-from report.workshop import Supplier
 
 Body = Callable[[], str]
 # A longer table or listing may break across pages.
@@ -40,7 +41,9 @@ class Elements:
     ) -> None:
         self._fragments, self._formulas, self._labels = fragments, formulas, labels
         self._supplier, self._words = supplier, words
-        self.figures: dict[str, tuple[float, Pending]] = {}  # height in mm and drawing, by label
+        self.figures: dict[
+            str, tuple[float, Callable[[], Drawn]]
+        ] = {}  # height in mm and drawing, by label
 
     def functions(self) -> dict[str, Callable[..., Markup]]:
         offered = (
@@ -110,7 +113,7 @@ class Elements:
         pending = self._supplier.figure(json.loads(self._fragments.printable(written)))
         place = current_place()
 
-        def drawing() -> Any:
+        def drawing() -> Drawn:
             try:
                 return pending()
             except FigureDataError as error:
@@ -127,7 +130,7 @@ class Elements:
         return self._float(label, "figure", picture + self._caption(label, "figure", caption))
 
     def listing(self, label: str, *addresses: str, caller: Body) -> Markup:
-        code = highlight("\n\n".join(map(source_of, addresses)), "python")
+        code = highlight(runnable(addresses), "python")
         head = self._caption(label, "listing", caller())
         style = "listing" + " long" * (code.count("\n") > _UNBROKEN_ROWS)
         return self._float(label, style, f"{head}<pre><code>{code}</code></pre>")
@@ -188,6 +191,7 @@ def _not_data(value: Any) -> None:
 def _check_trace(positions: Any, terms: Any, coef: Any, cost: Any) -> None:
     """The script would fail in the reader's browser, and the slider stay hidden."""
     shape = tuple[list[float], list[str], list[list[float | None]], list[float | None]]
+    json.dumps([positions, terms, coef, cost], default=_not_data)
     with suppress(msgspec.ValidationError):
         msgspec.convert((positions, terms, coef, cost), shape)
         if len(positions) == len(coef) == len(cost) and set(map(len, coef)) == {len(terms)}:

@@ -6,7 +6,7 @@ from html import unescape
 from urllib.parse import unquote
 
 from report.errors import InputError
-from report.typesetting.fonts import font_faces, missing_letters, no_glyph
+from report.graphics.fonts import font_faces, missing_letters, no_glyph
 from report.typesetting.sources import Sources
 
 # Where page.html wants what can only be made once all the text is known.

@@ -12,7 +12,7 @@ from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from report.errors import InputError
-from report.figures.names import name_height
+from report.graphics.names import name_height
 from report.typesetting import numbers
 from report.typesetting.code_spans import is_known
 from report.typesetting.fragments import Fragment, Fragments, text_fragment

@@ -41,5 +41,5 @@ def parse_equation(tex: str, display: bool) -> Equation:
     if r"\\" in re.sub(r"\\begin\{.*\\end\{\w+\*?\}", "", tex, flags=re.DOTALL):
         tex = rf"\begin{{gathered}}{tex}\end{{gathered}}"
     return Equation(
-        tex, labels[0] if labels else None, tags[0].strip("$") if tags else None, numbered
+        tex, labels[0].strip() if labels else None, tags[0].strip("$") if tags else None, numbered
     )

@@ -6,10 +6,10 @@ from contextlib import suppress
 from html import escape
 from unicodedata import normalize
 
-from report.cache import Cache, digest
-from report.fingerprint import program_digest
+from report.graphics.fonts import family_of
+from report.storage.cache import Cache, digest
+from report.storage.fingerprint import program_digest
 from report.typesetting.equations import parse_equation
-from report.typesetting.fonts import family_of
 from report.typesetting.fragments import Fragment
 from report.typesetting.limits import MAX_FORMULA_LENGTH, MAX_FORMULAS, check_limit
 from report.typesetting.mathjax import DEFINITION, Formula, typeset

@@ -5,13 +5,17 @@ from html import escape
 from typing import Any
 
 from report.errors import InputError, suggest
-from report.settings import CHAPTERS
 from report.typesetting.fragments import Fragment, text_fragment
 
 
 class Labels:
-    def __init__(self, words: dict[str, Any], chapters: tuple[str, ...]) -> None:
+    def __init__(
+        self, words: dict[str, Any], chapters: tuple[str, ...], problems: dict[str, str]
+    ) -> None:
+        """`problems` are the names of the lab's, by their chapters."""
         self._words, self._chapters = words, chapters
+        declared = {id: f"{words['table']['problem']} {name}" for id, name in problems.items()}
+        self._titles = declared | words["chapter"]
         self._names: dict[str, str] = {}
         self._numbers: dict[str, str] = {}
         self._counts: Counter[str] = Counter()
@@ -44,9 +48,7 @@ class Labels:
             link = f'<a href="#{escape(label)}">{escape(name).replace(" ", "&nbsp;")}</a>'
             return Fragment(link, text=name, spoken=name)
         chapter = label.partition("-")[0]
-        if chapter in CHAPTERS and chapter not in self._chapters:
-            omitted = self._words["reference"]["omitted"].replace(
-                "{}", self._words["chapter"][chapter]
-            )
+        if chapter in self._titles and chapter not in self._chapters:
+            omitted = self._words["reference"]["omitted"].replace("{}", self._titles[chapter])
             return text_fragment(instead or omitted)
         raise InputError(f"{place}: nothing is labelled '{label}'. {suggest(label, self._names)}")

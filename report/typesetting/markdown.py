@@ -10,7 +10,7 @@ from markdown_it.common.html_blocks import block_names
 from markdown_it.token import Token
 
 from report.typesetting.fragments import CLOSE, OPEN, TOKEN
-from report.typesetting.listings import highlight
+from report.typesetting.highlighting import highlight
 
 # CommonMark leaves `**강조(x)**는` unemphasised, because punctuation precedes the stars and a
 # letter follows. A stand-in letter between punctuation and stars mends that.

@@ -8,8 +8,8 @@ from functools import cache
 from html import unescape
 from typing import Any, TypedDict
 
-from report.locations import package_folder
-from report.typesetting.fonts import outline
+from report.graphics.fonts import outline
+from report.settings.locations import package_folder
 
 DEFINITION = re.compile(
     r"\\((re)?new(command|environment)|def\b|let\b|Declare|definecolor|newtagform)"

@@ -15,14 +15,32 @@ def block_names(source: str) -> list[str]:
     return re.findall(r"\{%-?\s*block\s+(\w+)", source)
 
 
+def parent_of(source: str) -> str | None:
+    return parent[1] if (parent := _EXTENDS.search(source)) else None
+
+
+def declared_chapter(language: str, penalty: str) -> str:
+    """The chapter of a problem that has no file of its own."""
+    return f'{{% extends "{language}/penalties/{penalty}.md" %}}\n'
+
+
+def inherited_macros(own: str, bundled: str, bundled_name: str) -> str:
+    """What gives a copied file of macros those that a later release added to the original."""
+    ours, theirs = (set(re.findall(r"\{%-?\s*macro\s+(\w+)", text)) for text in (bundled, own))
+    if block_names(bundled) or not ours - theirs:
+        return ""
+    taken = "".join(f"{{% set {macro} = bundled_.{macro} %}}" for macro in sorted(ours - theirs))
+    return f'{{% import "{bundled_name}" as bundled_ %}}{taken}'
+
+
 def check_extension(
     environment: Environment, name: str, source: str, read: Callable[[str], str]
 ) -> None:
     """Of a template that extends another, Jinja2 shows only the blocks that the other has."""
     known, seen, text = list[str](), {name}, source
-    while (parent := _EXTENDS.search(text)) and parent[1] not in seen:
-        seen.add(parent[1])
-        known += block_names(text := read(parent[1]))
+    while (parent := parent_of(text)) and parent not in seen:
+        seen.add(parent)
+        known += block_names(text := read(parent))
     if not known:
         return
     for node in environment.parse(source, name).body:

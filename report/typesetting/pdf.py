@@ -13,8 +13,8 @@ from typing import Any
 import pydyf
 
 from report.errors import InputError
+from report.facts.drawings import Drawing
 from report.typesetting.line_breaks import keep_words_whole
-from report.typesetting.vector import Drawing
 
 _INSTALL_PANGO = {
     "darwin": "brew install pango",
@@ -45,7 +45,7 @@ def missing_library() -> str | None:
 
 
 @dataclass
-class Art:
+class VectorImage:
     """A formula or figure, as an image of WeasyPrint's. Pages are laid out before it is drawn."""
 
     width: float
@@ -67,7 +67,7 @@ class Art:
         self.users.append(stream._resources["XObject"])
 
 
-def write_pdf(html: str, art: dict[str, Art], fonts: dict[str, bytes]) -> bytes:
+def write_pdf(html: str, art: dict[str, VectorImage], fonts: dict[str, bytes]) -> bytes:
     """`art` and `fonts` are keyed by their addresses in the page. Nothing else is fetched."""
     from weasyprint import HTML
     from weasyprint.urls import FatalURLFetchingError, URLFetcher, URLFetcherResponse
@@ -90,7 +90,7 @@ def write_pdf(html: str, art: dict[str, Art], fonts: dict[str, bytes]) -> bytes:
     return pdf
 
 
-def _embed(art: dict[str, Art], pdf: Any) -> None:
+def _embed(art: dict[str, VectorImage], pdf: Any) -> None:
     shapes = pydyf.Dictionary()
     pdf.add_object(resources := pydyf.Dictionary({"XObject": shapes}))
 

@@ -10,12 +10,19 @@ from typing import Any
 
 from jinja2 import BaseLoader, Environment, TemplateNotFound
 
-from report.cache import read_with_state
 from report.errors import InputError
-from report.lab import Lab, as_text
-from report.locations import TEMPLATES
+from report.settings.lab import Lab
+from report.settings.locations import TEMPLATES
+from report.settings.problems import posed_problems
+from report.settings.text_files import as_text
+from report.storage.cache import read_with_state
 from report.typesetting.latex import prepare, unclosed_comment
-from report.typesetting.overrides import check_extension, merged_words
+from report.typesetting.overrides import (
+    check_extension,
+    declared_chapter,
+    inherited_macros,
+    merged_words,
+)
 
 BUNDLED = "bundled/"
 _EMBEDDED = {
@@ -34,6 +41,7 @@ class Sources(BaseLoader):
     def __init__(self, lab: Lab) -> None:
         self._own = [lab.templates] if lab.templates else []
         self._lab_folder = lab.folder
+        self._posed = {posed.chapter: posed.penalty for posed in posed_problems(lab.settings)}
         self.inputs: dict[str, str | None] = {}
         self._contents: dict[Path, bytes] = {}
         self.texts: dict[str, str] = {}
@@ -46,6 +54,8 @@ class Sources(BaseLoader):
         if name.endswith(".md"):
             source, formulas = prepare(source)
             self.constant_formulas += formulas
+            if (TEMPLATES / name).is_file() and TEMPLATES / name not in self._contents:  # replaced
+                source += inherited_macros(source, self.text(BUNDLED + name), BUNDLED + name)
         elif name.endswith(".html") and (line := unclosed_comment(source)):
             raise InputError(f"{name}, line {line}: this <!-- is never closed")
         check_extension(environment, name, source, self.text)
@@ -55,6 +65,9 @@ class Sources(BaseLoader):
     def text(self, name: str) -> str:
         own = [] if name.startswith(BUNDLED) else self._own
         file = self._find(name.removeprefix(BUNDLED), [*own, TEMPLATES])
+        language, _, chapter = name.removeprefix(BUNDLED).removesuffix(".md").partition("/")
+        if file is None and chapter in self._posed and language != "shared":
+            return declared_chapter(language, self._posed[chapter])
         if file is None:
             raise TemplateNotFound(name, f"there is no template '{name}'")
         self.texts[name] = as_text(self._contents[file], file.name)

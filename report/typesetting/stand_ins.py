@@ -3,7 +3,7 @@
 import re
 from hashlib import sha256
 
-from report.typesetting.fonts import missing_letters
+from report.graphics.fonts import missing_letters
 
 _JOINERS = "\u200c\u200d\ufe0e\ufe0f"
 _MOST_NAMED = 5

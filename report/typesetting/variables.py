@@ -1,12 +1,23 @@
 """The values that templates can read."""
 
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, cast
 
-from report.lab import Lab
+from report.facts import STUDIES, Findings, Supplier
+from report.facts.core import CoreFacts
 from report.settings import Wording
-from report.studies import STUDIES
-from report.workshop import Supplier
+from report.settings.lab import Lab
+
+
+@dataclass
+class Here:
+    """Where the text has got to. Imported macros see it too, unlike a chapter's own variables."""
+
+    chapter: str = ""
+    problem: str | None = None  # the one that this chapter is about
+    earlier: list[str] = field(default_factory=list)  # the problems of the chapters before it
 
 
 class Deferred(Mapping[str, Any]):
@@ -30,7 +41,7 @@ class Studies:
 
     def __init__(self, supplier: Supplier) -> None:
         self._supplier = supplier
-        self.read: dict[str, dict[str, Any]] = {}
+        self.read: dict[str, Findings[Any]] = {}
 
     def facts(self, name: str) -> dict[str, Any]:
         if name not in self.read:
@@ -38,8 +49,12 @@ class Studies:
         facts: dict[str, Any] = self.read[name]["facts"]
         return facts
 
+    @property
+    def core(self) -> CoreFacts:
+        return cast(CoreFacts, self.facts("core"))
+
     def variables(self) -> dict[str, Any]:
-        later = {name: Deferred(lambda name=name: self.facts(name)) for name in STUDIES[1:]}  # type: ignore[misc]
+        later = {name: Deferred(partial(self.facts, name)) for name in STUDIES if name != "core"}
         return self.facts("core") | later
 
 

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from functools import cached_property
-from typing import cast
+from typing import Self, cast
 
 import numpy as np
 
@@ -28,6 +28,10 @@ class Loss(ABC):
 
     @abstractmethod
     def hessian(self, beta: Array) -> Array: ...
+
+    def on(self, X: Array) -> Self:
+        """The same loss of the same labels, on other columns."""
+        return type(self)(X, self.y)
 
     def for_each_coefficient(self, per_term: Array) -> Array:
         """A value for each column of X, repeated for each coefficient of that column."""

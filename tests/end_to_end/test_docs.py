@@ -9,11 +9,11 @@ import pypdfium2
 import pytest
 from jinja2 import Environment
 
-from report.cache import Cache
-from report.lab import open_lab, read_settings
-from report.locations import BUNDLED_LAB
+from report.facts import STUDIES
 from report.settings import Section, Settings
-from report.studies import STUDIES
+from report.settings.lab import open_lab, read_settings
+from report.settings.locations import BUNDLED_LAB
+from report.storage.cache import Cache
 from report.studies.session import study
 from report.typesetting.document import Document
 from tests.running import logitlab, results, write

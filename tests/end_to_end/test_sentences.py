@@ -10,9 +10,9 @@ import pytest
 from scipy.optimize import linprog
 from sklearn.linear_model import LogisticRegression
 
-from report.cache import Cache, cache_folder
-from report.lab import open_lab
-from report.locations import BUNDLED_LAB
+from report.settings.lab import open_lab
+from report.settings.locations import BUNDLED_LAB
+from report.storage.cache import Cache, cache_folder
 from report.studies.session import study
 from report.typesetting.document import Document
 from tests.running import experiment_on, synthetic

@@ -7,9 +7,9 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from report.cache import Cache, digest
 from report.errors import InputError
-from report.worker import Worker
+from report.pipeline.worker import Worker
+from report.storage.cache import Cache, digest
 from tests.running import write
 from tests.truth import INPUTS
 

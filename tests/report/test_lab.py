@@ -1,8 +1,8 @@
 import pytest
 
 from report.errors import InputError
-from report.lab import open_lab
-from report.locations import BUNDLED_LAB
+from report.settings.lab import open_lab
+from report.settings.locations import BUNDLED_LAB
 from tests.running import logitlab, write
 from tests.truth import INPUTS
 

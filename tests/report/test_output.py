@@ -4,8 +4,8 @@ from pathlib import Path
 import pytest
 
 from report.errors import InputError
-from report.output import MANIFEST, write_output
-from report.spreadsheet import csv_text
+from report.storage.output import MANIFEST, write_output
+from report.storage.spreadsheet import csv_text
 from tests.running import contents, write
 
 OLD = {"report.html": b"old", "figures/a.svg": b"old a", "figures/b.svg": b"old b"}

@@ -3,11 +3,11 @@
 import csv
 from pathlib import Path
 
-from report.classset.variants import Course
-from report.cli import main
+from report.commands.cli import main
+from report.course.classset.variants import Course
 from report.dataset import load_dataset
-from report.lab import open_lab
-from report.locations import BUNDLED_LAB
+from report.settings.lab import open_lab
+from report.settings.locations import BUNDLED_LAB
 
 NAMES = {"007": "학생 일번", "ab1": "=학생 *이번* <b>"}
 

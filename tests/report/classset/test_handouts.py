@@ -6,10 +6,10 @@ import pypdf
 import pytest
 from nbclient import NotebookClient
 
-from report.classset.sheets import KeySheet, Memory, Studio
-from report.classset.tolerances import marking_schemes
-from report.classset.variants import find_variant
-from report.classset.worksheet import Worksheet, given_facts
+from report.course.classset.sheets import KeySheet, Memory, Studio
+from report.course.classset.tolerances import marking_schemes
+from report.course.classset.variants import find_variant
+from report.course.classset.worksheet import Worksheet, given_facts
 from report.errors import InputError
 from report.studies.session import study
 from tests.report.classset.student import completed, run_cells

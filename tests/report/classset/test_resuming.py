@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from report.locations import BUNDLED_LAB
+from report.settings.locations import BUNDLED_LAB
 from tests.report.classset.support import NAMES, make_class, snapshot, write_rows
 from tests.truth import ROOT
 
@@ -70,7 +70,7 @@ def test_a_changed_lab_is_refused(class_set, tmp_path, capsys, file, old, new, n
 
 
 def test_another_draw_for_a_written_student_is_refused(class_set, monkeypatch, capsys):
-    monkeypatch.setattr("report.classset.variants.LAMBDA_SPREAD", 3)
+    monkeypatch.setattr("report.course.classset.variants.LAMBDA_SPREAD", 3)
     (class_set / "keys/007/key.pdf").unlink()
     assert make_class(class_set) == 2
     assert "draws another variant for 007" in capsys.readouterr().err

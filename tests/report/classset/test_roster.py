@@ -1,8 +1,8 @@
 import openpyxl
 import pytest
 
-from report.classset.ids import Register
-from report.classset.roster import read_roster
+from report.course.classset.ids import Register
+from report.course.classset.roster import read_roster
 from report.errors import InputError
 from tests.report.classset.support import write_rows
 

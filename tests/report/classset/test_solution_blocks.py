@@ -1,10 +1,10 @@
 import pytest
 
-from report.cache import Cache
-from report.classset.wording import PlainTemplates
-from report.classset.worksheet import Worksheet
+from report.course.classset.wording import PlainTemplates
+from report.course.classset.worksheet import Worksheet
 from report.errors import InputError
-from report.lab import open_lab
+from report.settings.lab import open_lab
+from report.storage.cache import Cache
 from tests.running import write
 
 WITHHELD = (

@@ -7,21 +7,21 @@ import msgspec
 import numpy as np
 import pytest
 
-from report.classset import format1
-from report.classset.history import continue_class
-from report.classset.key import read_keys
-from report.classset.recipe import ingredients, recipe_of
-from report.classset.stored_table import TABLE, current_table, stored_table
-from report.classset.wording import wording_digests
+from report.course.classset import format1
+from report.course.classset.history import continue_class
+from report.course.classset.key import read_keys
+from report.course.classset.recipe import ingredients, recipe_of
+from report.course.classset.stored_table import TABLE, current_table, stored_table
+from report.course.classset.wording import wording_digests
 from report.dataset import load_dataset
 from report.errors import InputError
-from report.lab import open_lab
-from report.locations import BUNDLED_LAB
+from report.settings.lab import open_lab
+from report.settings.locations import BUNDLED_LAB
 from tests.report.classset.support import make_class, snapshot
 from tests.truth import ROOT
 
 FROZEN = ROOT / "tests" / "format1"
-READER = "report.classset.stored_table.load_dataset"
+READER = "report.course.classset.stored_table.load_dataset"
 
 
 def refusing(*_):
@@ -45,7 +45,7 @@ def test_a_later_setting_counts_only_once_it_is_chosen(monkeypatch, shape):
             tree["solver"]["B"]["momentum"] = momentum if given is settings else 0.9
             return tree | {"later": {"weights": "equal"}}
 
-        monkeypatch.setattr("report.classset.recipe.to_builtins", later)
+        monkeypatch.setattr("report.course.classset.recipe.to_builtins", later)
         return recipe_of(shape(ingredients(dataset, settings)))
 
     today = recipe_of(shape(ingredients(dataset, settings)))

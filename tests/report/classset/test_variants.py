@@ -1,14 +1,14 @@
 import numpy as np
 import pytest
 
-from report.classset.collisions import check_distinct
-from report.classset.jobs import solve_student
-from report.classset.notebook import starter_notebook
-from report.classset.roster import Student
-from report.classset.variants import data_csv, find_variant
-from report.classset.worksheet import given_facts
+from report.course.classset.collisions import check_distinct
+from report.course.classset.jobs import solve_student
+from report.course.classset.notebook import starter_notebook
+from report.course.classset.roster import Student
+from report.course.classset.variants import data_csv, find_variant
+from report.course.classset.worksheet import given_facts
+from report.course.grading.submissions import read_submissions
 from report.errors import InputError
-from report.grading.submissions import read_submissions
 from report.studies.session import study
 from tests.report.classset.student import UNSCALED, completed, run_cells
 from tests.report.classset.support import course_of, make_class, write_lab, write_rows

@@ -4,9 +4,9 @@ from collections import Counter
 import numpy as np
 import pytest
 
+from report.commands.summary import describe
 from report.dataset import Encoding, LeftOut, RareLevels
 from report.errors import InputError
-from report.terminal import describe
 from tests.running import page_text, write
 
 

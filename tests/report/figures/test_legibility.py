@@ -8,15 +8,15 @@ import pytest
 from matplotlib.figure import Figure
 from matplotlib.text import Text
 
-from report.cache import Cache
 from report.figures.draw import draw
-from report.figures.names import labels
-from report.lab import open_lab
-from report.locations import BUNDLED_LAB
+from report.graphics.names import labels
+from report.pipeline.supplier import Workshop
+from report.settings.lab import open_lab
+from report.settings.locations import BUNDLED_LAB
+from report.storage.cache import Cache
 from report.studies.session import study
 from report.typesetting.document import Document
 from report.typesetting.sources import Sources
-from report.workshop import Workshop
 from tests.running import synthetic
 
 

@@ -5,7 +5,7 @@ import shutil
 import pandas as pd
 import pytest
 
-from report.grading.submissions import read_submissions
+from report.course.grading.submissions import read_submissions
 from tests.report.classset.support import NAMES, logitlab, read_rows
 from tests.truth import ROOT
 

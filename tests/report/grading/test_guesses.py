@@ -3,12 +3,12 @@
 import numpy as np
 import pytest
 
-from report.classset.jobs import solve_student
-from report.classset.key import Answer
-from report.classset.roster import Student
-from report.classset.variants import find_variant
-from report.grading.diagnosis import Examiner
-from report.grading.marking import mark
+from report.course.classset.jobs import solve_student
+from report.course.classset.key import Answer
+from report.course.classset.roster import Student
+from report.course.classset.variants import find_variant
+from report.course.grading.diagnosis import Examiner
+from report.course.grading.marking import mark
 from tests.report.classset.support import course_of, write_lab
 from tests.truth import INPUTS
 

@@ -6,12 +6,12 @@ import tomllib
 import numpy as np
 import pytest
 
-from report.classset.jobs import solve_student
-from report.classset.key import Answer
-from report.classset.roster import Student
-from report.classset.variants import find_variant
-from report.grading.diagnosis import Examiner
-from report.locations import TEMPLATES
+from report.course.classset.jobs import solve_student
+from report.course.classset.key import Answer
+from report.course.classset.roster import Student
+from report.course.classset.variants import find_variant
+from report.course.grading.diagnosis import Examiner
+from report.settings.locations import TEMPLATES
 from solvers import Plan, Stopping, solve
 from tests.report.classset.student import UNSCALED, completed, run_cells
 from tests.report.classset.support import course_of, write_lab

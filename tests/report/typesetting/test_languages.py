@@ -5,7 +5,7 @@ import tomllib
 
 import pytest
 
-from report.locations import TEMPLATES
+from report.settings.locations import TEMPLATES
 from tests.running import page_text
 
 NAMES = sorted(file.name for file in (TEMPLATES / "ko").glob("*.md"))

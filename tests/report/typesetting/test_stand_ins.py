@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from report.typesetting.fonts import missing_letters
+from report.graphics.fonts import missing_letters
 from report.typesetting.stand_ins import printable
 from tests.running import page_text, write
 from tests.truth import INPUTS

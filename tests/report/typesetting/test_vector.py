@@ -7,10 +7,10 @@ import pypdfium2
 import pytest
 from PIL import ImageFilter
 
+from report.graphics.vector import to_drawing
 from report.typesetting.formulas import standalone
 from report.typesetting.mathjax import typeset
-from report.typesetting.pdf import Art, write_pdf
-from report.typesetting.vector import to_drawing
+from report.typesetting.pdf import VectorImage, write_pdf
 
 
 def ink(address, art):
@@ -21,7 +21,7 @@ def ink(address, art):
 
 def assert_drawn_alike(svg):
     drawing = to_drawing(svg)
-    ours = ink("art:x", {"art:x": Art(*drawing["box"][2:], lambda: drawing)})
+    ours = ink("art:x", {"art:x": VectorImage(*drawing["box"][2:], lambda: drawing)})
     theirs = ink(f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}", {})
     assert theirs.max() > 100
     assert np.abs(ours - theirs).sum() < 0.03 * theirs.sum()

@@ -1,0 +1,75 @@
+"""The work that is spread over processes, one student at a time."""
+
+import gc
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
+from hashlib import sha256
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from report import messages
+from report.course.classset.folder import Bundle
+from report.course.classset.key import Key
+from report.course.classset.roster import Student
+from report.course.classset.tolerances import marking_schemes
+from report.course.classset.variants import Course, data_csv, find_variant
+from report.pipeline.worker import Pending, Runner, ThisProcess, Worker
+
+# Jobs that wait for each process. Their results are held until they are written.
+_AHEAD = 2
+
+
+class Crew:
+    def __init__(self, runner: Runner, size: int) -> None:
+        self._runner, self._size = runner, size
+
+    def each(self, function: Any, jobs: Iterable[tuple[object, ...]]) -> Iterator[Any]:
+        """The results of a function of this module, in order."""
+        waiting: deque[Pending] = deque()
+        for job in jobs:
+            waiting.append(self._runner.submit(f"{__name__}:{function.__name__}", *job))
+            if len(waiting) > _AHEAD * self._size:
+                yield waiting.popleft()()
+        while waiting:
+            yield waiting.popleft()()
+
+
+@contextmanager
+def crew(size: int) -> Iterator[Crew]:
+    """It stays warm until the end. One BLAS thread each, so that sums do not depend on `size`."""
+    with threadpool_limits(1), closing(Worker(size)) as worker:
+        yield Crew(worker if size > 1 else ThisProcess(), size)
+
+
+def solve_student(course: Course, student: Student, recipe: dict[str, str]) -> Key:
+    draw, variant = find_variant(course, student.id)
+    return Key(
+        id=student.id,
+        name=student.name,
+        language=course.lab.settings.report.language,
+        recipe=recipe,
+        draw=draw,
+        data_sha256=sha256(data_csv(variant.dataset)).hexdigest(),
+        terms=len(variant.design.terms),
+        model=variant.settings.model,
+        solver=variant.settings.solver,
+        problems=variant.settings.problems,
+        schemes=marking_schemes(variant),
+    )
+
+
+def typeset_student(course: Course, key: Key) -> Bundle:
+    # Layout makes millions of objects that all live to its end, so collect once, afterwards.
+    gc.disable()
+    showing, messages.showing_progress = messages.showing_progress, False
+    try:
+        # Here, so that the process that only hands out the work never loads the typesetter.
+        from report.course.classset.documents import make_bundle
+
+        return make_bundle(course, key)
+    finally:
+        messages.showing_progress = showing
+        gc.collect()
+        gc.enable()

@@ -1,0 +1,121 @@
+"""What a key's results.json holds under "variant": all that marking and resuming need."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from report.errors import InputError
+from report.pipeline.results import RESULTS_FORMAT
+from report.settings import Language, ModelSettings, ProblemSettings, SolverSettings
+from report.settings.problems import join_solver_tables
+
+RESULTS, DATA = "results.json", "data.csv"
+KEY_FORMAT = 2
+
+
+class Answer(Struct, frozen=True):
+    """To one problem. None stands for a number that was left out or cannot be read."""
+
+    objective: float | None
+    coef: Sequence[float | None]
+
+
+class Solution(Struct, frozen=True):
+    objective: float
+    coef: list[float]
+
+    @property
+    def answer(self) -> Answer:
+        return Answer(self.objective, self.coef)
+
+
+class Scheme(Struct, frozen=True):
+    """How one problem is marked."""
+
+    # The optimum and the taught method's end point. The one that answers.csv shows is first.
+    accepted: list[Solution]
+    objective_tolerance: float
+    coef_tolerance: list[float]
+    unique: bool  # if not, only the objective counts
+
+    def objective_fits(self, objective: float | None, solution: Solution) -> bool:
+        return (
+            objective is not None
+            and abs(objective - solution.objective) <= self.objective_tolerance
+        )
+
+    def coef_fits(self, coef: Sequence[float | None], solution: Solution) -> list[bool]:
+        return [
+            given is not None and abs(given - right) <= tolerance
+            for given, right, tolerance in zip(
+                coef, solution.coef, self.coef_tolerance, strict=True
+            )
+        ]
+
+    def accepts(self, answer: Answer) -> bool:
+        return any(
+            self.objective_fits(answer.objective, solution)
+            and (not self.unique or all(self.coef_fits(answer.coef, solution)))
+            for solution in self.accepted
+        )
+
+
+class Key(Struct, frozen=True, kw_only=True):
+    format: int = 1  # which did not say so. All keys of a set have one format.
+    id: str
+    name: str
+    language: Language
+    # Digests of what the numbers came from, by the words that an error message uses for each.
+    recipe: dict[str, str]
+    draw: int  # how many subsamples were turned down first
+    data_sha256: str
+    terms: int
+    model: ModelSettings
+    solver: SolverSettings
+    problems: dict[str, ProblemSettings]
+    schemes: dict[str, Scheme]  # a problem without an optimum has none
+    wording: str = ""  # a digest of what decides how the documents read
+    # Each file's digest, then the one that it replaced, which an interrupted run may have left.
+    files: dict[str, list[str]] = {}
+
+
+class _Version(Struct):
+    format: int = 1
+    variant: "_Version | None" = None
+
+
+class _Results(Struct):
+    variant: dict[str, Any]
+
+
+def read_keys(folder: Path) -> dict[str, Key]:
+    """The keys in a class set's keys/ folder, in the order of their ids."""
+    keys = {}
+    for file in folder.glob(f"*/{RESULTS}"):
+        key = _read_key(file)
+        if not (folder / key.id).exists() or not file.parent.samefile(folder / key.id):
+            raise InputError(f"{file} is the key of {key.id}. Give its folder that name again.")
+        keys[key.id] = key
+    return dict(sorted(keys.items()))
+
+
+def _read_key(file: Path) -> Key:
+    content = file.read_bytes()
+    try:
+        found = msgspec.json.decode(content, type=_Version)
+        for part, newest in (found, RESULTS_FORMAT), (found.variant, KEY_FORMAT):
+            if part and part.format > newest:
+                raise InputError(
+                    f"{file} has format {part.format}, but this logitlab reads up to {newest}. "
+                    "Upgrade logitlab."
+                )
+        variant = msgspec.json.decode(content, type=_Results).variant
+        join_solver_tables(variant)  # where format 1 has the methods
+        return msgspec.convert(variant, Key)
+    except msgspec.DecodeError as error:
+        raise InputError(
+            f"{file} is not an answer key ({error}). Move it away and run `logitlab class` again."
+        ) from None

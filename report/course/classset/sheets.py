@@ -1,0 +1,56 @@
+"""What a worksheet and a key have in common, and the key itself."""
+
+from collections import OrderedDict
+from dataclasses import replace
+from typing import Any
+
+import msgspec
+
+from report.course.classset.wording import class_words
+from report.facts import Supplier
+from report.settings.lab import Lab
+from report.settings.problems import posed_problems
+from report.storage.cache import Cache
+from report.typesetting.document import Document
+from report.typesetting.variables import report_variables
+
+
+class Memory(Cache):
+    """Formulas and figures that students share. Bounded, and never on disk: some are answers."""
+
+    def __init__(self, entries: int) -> None:
+        super().__init__(None, entries)
+        self._kept: OrderedDict[str, object] = OrderedDict()
+
+    def get(self, key: str) -> Any:
+        if key in self._kept:
+            self._kept.move_to_end(key)
+        return self._kept.get(key)
+
+    def put(self, key: str, value: object) -> None:
+        self._kept[key] = value
+        if len(self._kept) > self.limit:
+            self._kept.popitem(last=False)
+
+
+class Sheet(Document):
+    kind: str
+    last_chapter: str
+
+    def __init__(self, lab: Lab, supplier: Supplier, store: Cache) -> None:
+        chapters = ("data", *(p.chapter for p in posed_problems(lab.settings)), self.last_chapter)
+        report = msgspec.structs.replace(lab.settings.report, chapters=chapters)
+        self._lab = replace(lab, settings=msgspec.structs.replace(lab.settings, report=report))
+        super().__init__(self._lab, supplier, store)
+        self.words = class_words(self.sources, self.language)
+
+    def compose(self, variables: dict[str, Any]) -> None:
+        report, student = report_variables(self._lab), variables["student"]
+        course = report["course"] or self.sources.words(self.language)["page"]["course"]
+        heading = [course, self.words[self.kind], student["id"], student["name"]]
+        report["course"] = " · ".join(filter(None, heading))
+        super().compose(variables | {"report": report, "labels": self.words})
+
+
+class KeySheet(Sheet):
+    kind, last_chapter = "key", "class/marking"

@@ -1,0 +1,47 @@
+"""The lab's table as it was read for a class set, so that a later reader cannot change the set."""
+
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from report.course.classset.recipe import Tree, chosen_settings
+from report.dataset import Dataset, load_dataset
+from report.errors import InputError
+from report.settings.lab import Lab
+from report.storage.cache import file_digest
+
+TABLE = "table.json"
+
+
+class StoredTable(msgspec.Struct, frozen=True):
+    source_sha256: str
+    settings: Tree  # what was chosen under [data]
+    dataset: Dataset
+
+    def encode(self) -> bytes:
+        return msgspec.json.encode(self, enc_hook=np.ndarray.tolist) + b"\n"
+
+
+def stored_table(keys: Path) -> StoredTable | None:
+    file = keys / TABLE
+    if not file.is_file():
+        return None
+    try:
+        return msgspec.json.decode(
+            file.read_bytes(), type=StoredTable, dec_hook=lambda _, rows: np.array(rows, order="F")
+        )
+    except msgspec.DecodeError as error:
+        raise InputError(f"{file} is damaged ({error}). Move it away and run this again.") from None
+
+
+def current_table(lab: Lab, stored: StoredTable | None) -> StoredTable:
+    """The stored one, unless the file or the way to read it changed."""
+    source = file_digest(lab.table)
+    # As JSON gives them back, with lists for tuples.
+    settings = msgspec.json.decode(
+        msgspec.json.encode(chosen_settings(lab.settings).get("data", {}))
+    )
+    if stored and (stored.source_sha256, stored.settings) == (source, settings):
+        return stored
+    return StoredTable(source, settings, load_dataset(lab.table, lab.settings.data))

@@ -1,0 +1,143 @@
+"""The report's own chapters, with the answers withheld.
+
+Nothing is filtered out of finished text. The templates are never given an answer or a listing,
+and a block that turns out to need one is left out.
+"""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from copy import copy
+from functools import partial
+from typing import Any
+
+from jinja2 import ChainableUndefined, StrictUndefined, TemplateRuntimeError
+from jinja2.runtime import Context
+from markupsafe import Markup
+
+from report.course.classset.sheets import Sheet
+from report.course.classset.solution_blocks import Guarding, Render
+from report.errors import InputError
+from report.facts import STUDIES, Supplier
+from report.facts.core import CoreFacts
+from report.settings.lab import Lab
+from report.storage.cache import Cache
+from report.typesetting.code_spans import is_known
+from report.typesetting.fragments import Fragment, Medium, text_fragment
+from report.typesetting.labels import Labels
+
+# Listed one by one, so that a fact that is added later is withheld until it is listed here.
+GIVEN = {
+    "data": (
+        "file", "sha256", "rows", "terms", "target", "positive", "negative", "positives",
+        "negatives", "positive_share", "features", "incomplete_rows", "missing", "zeros",
+        "left_out", "encoded", "condition", "separation", "dependence", "rare_rows", "rare",
+        "pooled", "numbered",
+    ),
+    "setup": (
+        "lam", "lam_chosen", "penalise_intercept", "scaling", "start", "seed", "methods",
+        "problems", "by_penalty", "penalised",
+        "lipschitz", "shrink", "sufficient", "versions",
+    ),
+}  # fmt: skip
+_OWN_FOLDER = "class/"
+_ANSWERS = ("problems", "checks", "schemes", "listing", *STUDIES)
+
+
+class WithheldError(InputError, TemplateRuntimeError):
+    """A template asked for an answer. Any other failure is a real one."""
+
+
+class _Withheld(ChainableUndefined, StrictUndefined):
+    """`{% set p = problems.A %}` is harmless. Only printing or testing it fails."""
+
+    __slots__ = ()
+    __html__ = __format__ = __round__ = __abs__ = StrictUndefined.__str__  # type: ignore[assignment]
+
+
+def _withheld(name: str) -> _Withheld:
+    return _Withheld(f"'{name}' is an answer, which a worksheet cannot show.", exc=WithheldError)
+
+
+def given_facts(core: CoreFacts) -> dict[str, Any]:
+    groups: dict[str, Mapping[str, object]] = {"data": core["data"], "setup": core["setup"]}
+    return {
+        group: {
+            name: fact if name in GIVEN[group] else _withheld(name) for name, fact in facts.items()
+        }
+        for group, facts in groups.items()
+    }
+
+
+class _WorksheetLabels(Labels):
+    """The key was composed first, so a label that is missing here was withheld."""
+
+    def number(self, label: str) -> str:
+        if (number := super().number(label)) is None:
+            raise WithheldError(f"'{label}' labels an answer, which a worksheet cannot show.")
+        return number
+
+
+class Worksheet(Sheet):
+    kind, last_chapter, labelling = "worksheet", "class/tasks", _WorksheetLabels
+
+    def __init__(self, lab: Lab, supplier: Supplier, store: Cache) -> None:
+        super().__init__(lab, supplier, store)
+        self.remarks: list[str] = []  # what the instructor might not expect to be left out
+        self.environment.tests["known"] = lambda v: isinstance(v, _Withheld) or is_known(v)
+        self.environment.globals.update({n: _withheld(n) for n in _ANSWERS}, ref=self._reference)
+        self._load()
+
+    def render_template(self, name: str) -> str:
+        name = f"{_OWN_FOLDER}introduction" if name == "summary" else name
+        render = partial(super().render_template, name)
+        if name.startswith(_OWN_FOLDER):
+            return render()
+        return self._or_bundled(f"{self.language}/{name}.md", render)
+
+    def html(self, medium: Medium) -> str:
+        return self._or_bundled("page.html", partial(super().html, medium))
+
+    def _load(self, bundled: str = "") -> None:
+        """A new loader also makes Jinja2 forget the templates that it has loaded."""
+        self.environment.loader = Guarding(self.sources, self._guarded, bundled)
+
+    def _or_bundled(self, name: str, render: Callable[[], str]) -> str:
+        with self._attempt(
+            f"{name} needs an answer outside any block, so the worksheets have the bundled "
+            "template instead. Put that part in a {% block %}."
+        ):
+            return render()
+        self._load(bundled=name)
+        return render()
+
+    def _guarded(self, template: str, block: str, render: Render) -> Render:
+        def guarded(context: Context) -> Iterator[str]:
+            with self._attempt(
+                f"{template}: the block '{block}' needs an answer, so the worksheets lack it."
+            ):
+                return iter(list(render(context)))
+            return iter(())
+
+        # No key shows the worksheet's own templates, so a failure there is a real one.
+        return render if f"/{_OWN_FOLDER}" in template else guarded
+
+    @contextmanager
+    def _attempt(self, remark: str) -> Iterator[None]:
+        """Swallows the want of an answer, and takes back the labels and figures before it."""
+        labels = {name: copy(value) for name, value in vars(self._labels).items()}
+        figures = dict(self.elements.figures)
+        try:
+            yield
+        except WithheldError:
+            vars(self._labels).update(labels)
+            self.elements.figures = figures
+            self.remarks.append(remark)
+
+    def _reference(self, label: str, instead: str | None = None) -> Markup:
+        def resolve() -> Fragment:
+            try:
+                return self._labels.reference(label, instead, "")
+            except InputError:
+                return text_fragment(instead or self.words["withheld"])
+
+        return self.fragments.add(resolve)

@@ -1,0 +1,87 @@
+"""Summaries of the data. The report gets published, so no row goes into them."""
+
+from typing import TypedDict
+
+
+class Feature(TypedDict):
+    name: str
+    mean: float
+    sd: float
+    mean_negative: float | None
+    mean_positive: float | None
+
+
+class Count(TypedDict):
+    name: str
+    count: int
+
+
+class Omission(TypedDict):
+    name: str
+    reason: str
+
+
+class Indicators(TypedDict):
+    column: str
+    reference: str
+    levels: list[str]
+
+
+class Rare(TypedDict):
+    name: str
+    levels: int
+
+
+class Pool(Rare):
+    term: str
+    rows: int
+
+
+class Marker(TypedDict):
+    name: str
+    marker: str
+    meaning: str
+
+
+class Condition(TypedDict):
+    raw: float
+    scaled: float
+
+
+class SeparationFacts(TypedDict):
+    complete: bool
+    columns: list[str]
+    rows: int
+
+
+class DependenceFacts(TypedDict):
+    rank: int
+    columns: list[str]
+    wide: bool
+
+
+class DataFacts(TypedDict):
+    file: str
+    sha256: str
+    rows: int
+    terms: list[str]
+    target: str
+    positive: str
+    negative: str
+    positives: int
+    negatives: int
+    positive_share: float
+    features: list[Feature]
+    incomplete_rows: int
+    missing: list[Count]
+    zeros: list[Count]
+    left_out: list[Omission]
+    encoded: list[Indicators]
+    rare_rows: int
+    rare: list[Rare]
+    pooled: list[Pool]
+    numbered: list[str]
+    markers: list[Marker]
+    condition: Condition | None
+    separation: SeparationFacts | None
+    dependence: DependenceFacts | None

@@ -1,0 +1,41 @@
+"""One build: the whole report from the cache if nothing changed, or else a fresh rendering."""
+
+from base64 import b64decode, b64encode
+from pathlib import Path
+
+import msgspec
+
+from report.facts import STUDIES
+from report.pipeline.report import Report
+from report.pipeline.supplier import CachedSupplier
+from report.pipeline.worker import Worker
+from report.settings.lab import Lab
+from report.settings.locations import TEMPLATES
+from report.storage.cache import Cache, digest, read_with_state
+from report.storage.fingerprint import program_digest
+
+
+def build(lab: Lab, formats: tuple[str, ...], store: Cache, worker: Worker) -> Report:
+    supplier = CachedSupplier.of_lab(lab, store, worker)
+    folders = [str(folder.resolve()) for folder in (lab.folder, lab.templates, TEMPLATES) if folder]
+    settings = msgspec.to_builtins(lab.settings.report)
+    key = digest(program_digest(), supplier.key, settings, formats, folders)
+    entry = store.get(key)
+    if entry and all(
+        read_with_state(Path(path))[1] == state for path, state in entry["inputs"].items()
+    ):
+        stored = {name: b64decode(text) for name, text in entry["files"].items()}
+        return Report(stored, entry["inputs"], warnings=tuple(entry["warnings"]))
+
+    # Set the worker going before anything slow is imported here.
+    for name in ("core", *lab.settings.report.chapters):
+        if name in STUDIES:
+            supplier.study(name)
+    from report.pipeline.render import render
+
+    report = render(lab, formats, supplier, store)
+    if report.pdf_error is None:
+        files = {name: b64encode(content).decode() for name, content in report.files.items()}
+        store.put(key, {"inputs": report.inputs, "files": files, "warnings": report.warnings})
+    store.trim()
+    return report

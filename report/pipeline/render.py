@@ -1,0 +1,92 @@
+"""A lab and its results, as the files of a report."""
+
+from base64 import b64encode
+from functools import partial
+
+from report.errors import InputError
+from report.facts import Supplier
+from report.graphics.fonts import woff_address
+from report.graphics.kinds import WIDTH_MM
+from report.messages import progress
+from report.pipeline.report import Report
+from report.pipeline.results import results_json
+from report.settings.lab import Lab
+from report.settings.lines import setting_lines
+from report.storage.cache import Cache
+from report.typesetting.document import Document
+from report.typesetting.embedding import GLYPHS, embed_fonts, embed_images
+from report.typesetting.formulas import standalone
+
+_FIGURE = "art:figure-"
+_PIXELS_A_MM = 96 / 25.4
+
+
+def render(lab: Lab, formats: tuple[str, ...], supplier: Supplier, store: Cache) -> Report:
+    # Until `compose`, nothing waits for the worker.
+    document = Document(lab, supplier, store)
+    try:
+        with setting_lines(lab.file, lab.overridden):
+            return _render(document, formats)
+    except InputError as error:
+        error.inputs = tuple(document.sources.inputs)
+        raise
+
+
+def _render(document: Document, formats: tuple[str, ...]) -> Report:
+    pdf_error = None
+    if "pdf" in formats:
+        from report.typesetting.pdf import missing_library
+
+        pdf_error = missing_library()
+    document.formulas.prefetch(document.sources.constant_formulas)
+    document.compose(document.studies.variables())
+
+    files = {}
+    if "pdf" in formats and pdf_error is None:
+        progress("Laying out the PDF")
+        files["report.pdf"] = render_pdf(document)
+    if "html" in formats or pdf_error:
+        files["report.html"] = render_html(document).encode()
+    files["results.json"] = results_json(document.studies.core)
+    for label, (_, drawing) in document.elements.figures.items():
+        files[f"figures/{label}.svg"] = drawing()["svg"].encode()
+    for study in document.studies.read.values():
+        files |= {f"tables/{name}": text.encode() for name, text in study["tables"].items()}
+    return Report(files, document.sources.inputs, pdf_error, document.warnings)
+
+
+def render_html(document: Document) -> str:
+    def figure(address: str) -> str:
+        svg = document.elements.figures[address.removeprefix(_FIGURE)][1]()["svg"]
+        return f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
+
+    sources = document.sources
+    html = embed_fonts(document.html("screen"), sources, woff_address, document.fragments.printable)
+    html = embed_images(html, sources, document.language, figure)
+    return html.replace(GLYPHS, document.formulas.glyph_definitions(), 1)
+
+
+def render_pdf(document: Document) -> bytes:
+    from report.graphics.vector import to_drawing
+    from report.typesetting.pdf import VectorImage, write_pdf
+
+    sources = document.sources
+    fonts: dict[str, bytes] = {}
+
+    def font_address(font: bytes) -> str:
+        """A short one: WeasyPrint's parsers would crawl through a data address."""
+        fonts[address := f"art:font-{len(fonts)}"] = font
+        return address
+
+    html = embed_fonts(document.html("print"), sources, font_address, document.fragments.printable)
+    html = embed_images(html, sources, document.language, lambda address: address)
+    art = {
+        address: VectorImage(
+            formula["box"][2], formula["box"][3], partial(to_drawing, standalone(formula))
+        )
+        for address, formula in document.formulas.used.items()
+    }
+    for label, (height, pending) in document.elements.figures.items():
+        drawing = partial(lambda wait: wait()["drawing"], pending)
+        art[_FIGURE + label] = VectorImage(WIDTH_MM * _PIXELS_A_MM, height * _PIXELS_A_MM, drawing)
+    return write_pdf(html, art, fonts)

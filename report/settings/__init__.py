@@ -1,0 +1,94 @@
+"""What lab.toml may hold. Light to import, so that a mistake in it is reported at once."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, field
+
+FORMAT = 1
+CHAPTERS = ("theory", "data", "a", "b", "c", "methods", "model", "pitfalls", "checks")
+INTERCEPT = "(intercept)"  # the first of the terms
+
+Positive = Annotated[float, Meta(gt=0, le=1e300)]
+Language = Literal["ko", "en"]
+# One text, or one for each language.
+Wording = str | dict[Language, str]
+
+
+class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """A table of lab.toml."""
+
+
+class ReportSettings(Section, frozen=True):
+    title: Wording = ""
+    course: Wording = ""
+    instructor: Wording = ""
+    date: Wording = ""
+    logo: str = ""
+    language: Language = "ko"
+    chapters: Annotated[tuple[str, ...], Meta(min_length=1)] = CHAPTERS
+    templates: str = ""
+    source: Wording = ""
+    notes: Wording = ""
+
+
+class DataSettings(Section, frozen=True):
+    file: str
+    target: str | None = None
+    positive: str | int | bool | None = None
+    features: tuple[str, ...] | None = None
+    categorical: tuple[str, ...] = ()
+    missing: tuple[str | int | float, ...] = ()
+    suspect_zeros: tuple[str, ...] = ()
+    sheet: str | None = None
+    encoding: str | None = None
+    decimal: Literal[".", ","] | None = None
+    public: bool = False
+
+
+class ModelSettings(Section, frozen=True):
+    problems: Annotated[tuple[str, ...], Meta(min_length=1)] | None = None
+    lam: Positive | None = field(default=None, name="lambda")
+    penalise_intercept: bool = False
+    scaling: Literal["standard", "none"] = "standard"
+    folds: Annotated[int, Meta(ge=3, le=10)] = 5
+    seed: Annotated[int, Meta(ge=0)] = 0
+
+
+class StopSettings(Section, frozen=True):
+    iterations: Annotated[int, Meta(ge=1, le=100_000)] | None = None
+    gradient: Positive | None = None
+    change: Positive | None = None
+    error: Positive | None = None
+    combine: Literal["any", "all"] = "any"
+
+
+class MethodSettings(Section, frozen=True):
+    method: str | None = None
+    step: str | None = None
+    step_size: Positive | None = None
+    batch_size: Annotated[int, Meta(ge=1)] = 32
+    stop: StopSettings = StopSettings()
+
+
+class ProblemSettings(MethodSettings, frozen=True):
+    l1: Positive | None = None
+    l2: Positive | None = None
+
+
+class SolverSettings(Section, frozen=True):
+    start: Literal["zeros", "ones"] = "zeros"
+
+
+class ClassSettings(Section, frozen=True):
+    fraction: Annotated[float, Meta(gt=0, le=1)] = 0.8
+
+
+class Settings(Section, frozen=True):
+    format: int
+    data: DataSettings
+    report: ReportSettings = ReportSettings()
+    model: ModelSettings = ModelSettings()
+    solver: SolverSettings = SolverSettings()
+    # With what [solver.A], [solver.B] and the like hold.
+    problems: dict[str, ProblemSettings] = {}
+    class_set: ClassSettings = field(default=ClassSettings(), name="class")

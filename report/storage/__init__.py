@@ -1,0 +1,1 @@
+"""What goes to disk: the cache, output folders and spreadsheets."""

@@ -1,0 +1,38 @@
+"""Puts files in place, all or none."""
+
+import tempfile
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+
+def put_in_place(
+    folder: Path,
+    files: Iterable[tuple[str, bytes]],
+    removed: Iterable[str] = (),
+    aside: Mapping[str, Path] | None = None,
+) -> None:
+    """In order, and a new folder appears whole. `aside` says where a replaced file is kept."""
+    with tempfile.TemporaryDirectory(prefix=".logitlab-", dir=folder) as staging:
+        moves = [(folder / name, Path(staging, f"gone-{at}")) for at, name in enumerate(removed)]
+        for at, (name, content) in enumerate(files):
+            new = next((p for p in reversed(Path(name).parents) if not (folder / p).exists()), None)
+            draft = Path(staging, "folders", name) if new else Path(staging, f"new-{at}")
+            draft.parent.mkdir(parents=True, exist_ok=True)
+            draft.write_bytes(content)
+            if new:
+                moves.append((Path(staging, "folders", new), folder / new))
+            else:
+                old = (aside or {}).get(name, Path(staging, f"old-{at}"))
+                moves += [(folder / name, old), (draft, folder / name)]
+        done = []
+        try:
+            for source, target in moves:
+                if source.exists():
+                    done.append((source, target))
+                    source.replace(target)
+        except BaseException:
+            for source, target in reversed(done):
+                with suppress(OSError):
+                    target.replace(source)
+            raise
