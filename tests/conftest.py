@@ -1,3 +1,4 @@
+import os
 from contextlib import closing
 
 import numpy as np
@@ -25,8 +26,12 @@ def diabetes():
 
 @pytest.fixture(scope="session", autouse=True)
 def cache_of_the_tests(tmp_path_factory):
+    """Empty at the start of a run, and shared by its processes."""
+    run = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        run = run.parent
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("LOGITLAB_CACHE", str(tmp_path_factory.mktemp("cache")))
+        patch.setenv("LOGITLAB_CACHE", str(run / "shared-cache"))
         yield
 
 
