@@ -7,6 +7,7 @@ PENALTIES: dict[str, tuple[str, ...]] = {
     "none": (),
     "ridge": ("l2",),
     "lasso": ("l1",),
+    "elastic_net": ("l1", "l2"),
 }
 
 
