@@ -7,7 +7,7 @@ import shutil
 import pytest
 
 from solvers.catalogue import METHODS
-from tests.report.classset.support import logitlab, make_class, read_rows
+from tests.report.course.classset.support import logitlab, make_class, read_rows
 from tests.running import contents, page_text, write
 from tests.truth import INPUTS, ROOT
 

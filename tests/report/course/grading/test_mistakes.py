@@ -5,6 +5,7 @@ import tomllib
 
 import numpy as np
 import pytest
+from msgspec.structs import replace
 
 from report.course.classset.jobs import solve_student
 from report.course.classset.key import Answer
@@ -12,13 +13,14 @@ from report.course.classset.roster import Student
 from report.course.classset.variants import find_variant
 from report.course.grading.diagnosis import Examiner
 from report.settings.locations import TEMPLATES
+from report.studies.experiment import Experiment
 from solvers import Plan, Stopping, solve
-from tests.report.classset.student import UNSCALED, completed, run_cells
-from tests.report.classset.support import course_of, write_lab
+from tests.report.course.classset.student import UNSCALED, completed, run_cells
+from tests.report.course.classset.support import course_of, write_lab
 from tests.truth import INPUTS, ROOT
 
 MEAN = ("np.sum(np.logaddexp", "np.mean(np.logaddexp"), ("beta) - y)\n", "beta) - y) / len(y)\n")
-FREE_INTERCEPT = "INTERCEPT_LAMBDA", "0"
+FREE_INTERCEPT = "INTERCEPT_PENALISED", "0"
 RIGHT_START = "    rng, n ="
 DEFAULT_FIT = (
     RIGHT_START,
@@ -85,8 +87,9 @@ def diagnosis_of(course, problem, other):
     """Of the optimum of `other`, a lab that differs in one setting."""
     key = solve_student(course, Student("007", ""), {})
     variant, mistaken = find_variant(course, "007")[1], find_variant(other, "007")[1]
-    mistaken = mistaken.subset(slice(None), variant.lam)
-    beta = mistaken.known_optimum(problem)
+    model = replace(mistaken.settings.model, lam=variant.lam)
+    mistaken = Experiment(mistaken.dataset, replace(mistaken.settings, model=model))
+    beta = mistaken.problems[problem].optimum
     answer = Answer(None, beta.tolist())
     return diagnose(variant, problem, key.schemes[problem], answer)
 
@@ -111,13 +114,13 @@ def test_the_sample_deviation_and_a_near_miss_are_told_apart():
     course = course_of(INPUTS / "clean.csv")
     scheme = solve_student(course, Student("007", ""), {}).schemes["A"]
     _, variant = find_variant(course, "007")
-    optimum, rows = variant.known_optimum("A"), len(variant.y)
+    optimum, rows = variant.problems["A"].optimum, len(variant.dataset.y)
     # Columns that are smaller by a factor get coefficients that are larger by it.
     stretched = np.r_[optimum[0], optimum[1:] * np.sqrt(rows / (rows - 1))]
     answer = Answer(scheme.accepted[0].objective, stretched.tolist())
     assert diagnose(variant, "A", scheme, answer) == "sample_deviation"
     near = optimum + np.array([0.1, -0.1, 0.1, 0.1])
-    answer = Answer(variant.objective("A").value(near), near.tolist())
+    answer = Answer(variant.problems["A"].objective.value(near), near.tolist())
     assert diagnose(variant, "A", scheme, answer) == "close"
 
 
@@ -126,7 +129,9 @@ def test_going_further_than_a_slow_taught_method_is_correct(tmp_path):
     course = course_of(write_lab(tmp_path, table, "[model]\nscaling = 'none'"))
     scheme = solve_student(course, Student("007", ""), {}).schemes["A"]
     _, variant = find_variant(course, "007")
-    run = solve(variant.objective("A"), variant.start, Plan(stopping=Stopping(6000)))
+    run = solve(
+        variant.problems["A"].objective, variant.problems["A"].start, Plan(stopping=Stopping(6000))
+    )
     answer = Answer(run.cost, run.beta.tolist())
     assert not scheme.accepts(answer)
     assert diagnose(variant, "A", scheme, answer) == "correct"

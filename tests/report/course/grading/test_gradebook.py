@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from report.course.grading.submissions import read_submissions
-from tests.report.classset.support import NAMES, logitlab, read_rows
+from tests.report.course.classset.support import NAMES, logitlab, read_rows
 from tests.truth import ROOT
 
 

@@ -15,9 +15,10 @@ from report.course.classset.stored_table import TABLE, current_table, stored_tab
 from report.course.classset.wording import wording_digests
 from report.dataset import load_dataset
 from report.errors import InputError
+from report.settings import ProblemSettings
 from report.settings.lab import open_lab
 from report.settings.locations import BUNDLED_LAB
-from tests.report.classset.support import make_class, snapshot
+from tests.report.course.classset.support import make_class, snapshot
 from tests.truth import ROOT
 
 FROZEN = ROOT / "tests" / "format1"
@@ -34,15 +35,20 @@ def edited_lab(folder, file, old, new):
     return open_lab(lab)
 
 
-@pytest.mark.parametrize("shape", [dict, format1.ingredients])
-def test_a_later_setting_counts_only_once_it_is_chosen(monkeypatch, shape):
+@pytest.mark.parametrize(
+    ("shape", "named"), [(dict, "problem B"), (format1.ingredients, "[solver]")]
+)
+def test_a_later_setting_counts_only_once_it_is_chosen(monkeypatch, shape, named):
     lab = open_lab(FROZEN / "lab")
     dataset, settings = load_dataset(lab.table, lab.settings.data), lab.settings
 
     def recipe_with(momentum):
         def later(given):
             tree = msgspec.to_builtins(given)
-            tree["solver"]["B"]["momentum"] = momentum if given is settings else 0.9
+            if isinstance(given, ProblemSettings):
+                return tree | {"momentum": 0.9}
+            if given is settings:
+                tree["problems"]["B"]["momentum"] = momentum
             return tree | {"later": {"weights": "equal"}}
 
         monkeypatch.setattr("report.course.classset.recipe.to_builtins", later)
@@ -50,7 +56,7 @@ def test_a_later_setting_counts_only_once_it_is_chosen(monkeypatch, shape):
 
     today = recipe_of(shape(ingredients(dataset, settings)))
     assert recipe_with(0.9) == today
-    assert [name for name, part in recipe_with(0.5).items() if part != today[name]] == ["[solver]"]
+    assert [name for name, part in recipe_with(0.5).items() if part != today[name]] == [named]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.report.classset.support import logitlab, snapshot
+from tests.report.course.classset.support import logitlab, snapshot
 from tests.truth import ROOT
 
 

@@ -4,7 +4,7 @@ import pytest
 from report.course.classset.ids import Register
 from report.course.classset.roster import read_roster
 from report.errors import InputError
-from tests.report.classset.support import write_rows
+from tests.report.course.classset.support import write_rows
 
 
 def test_a_korean_csv_keeps_leading_zeros(tmp_path):

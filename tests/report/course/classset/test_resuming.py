@@ -7,7 +7,7 @@ import sys
 import pytest
 
 from report.settings.locations import BUNDLED_LAB
-from tests.report.classset.support import NAMES, make_class, snapshot, write_rows
+from tests.report.course.classset.support import NAMES, make_class, snapshot, write_rows
 from tests.truth import ROOT
 
 

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import re
 
 SOLUTION = {
     "design": """
@@ -18,17 +19,16 @@ def objective_a(beta, X, y):
 
 def gradient_a(beta, X, y):
     return X.T @ (expit(X @ beta) - y)
-""",
-    "penalties": """
-lam = np.full(len(START), LAMBDA)
-lam[0] = INTERCEPT_LAMBDA
 
-def objective_b(beta, X, y):
-    return objective_a(beta, X, y) + np.sum(lam * beta**2) / 2
+def strengths(problem):
+    applies = np.r_[INTERCEPT_PENALISED, np.ones(len(START) - 1)]
+    own = {'l1': 0, 'l2': 0} if problem == 'A' else PENALTIES[problem]
+    return own['l1'] * applies, own['l2'] * applies
 
-def objective_c(beta, X, y):
-    return objective_a(beta, X, y) + np.sum(lam * np.abs(beta))
+def penalised(beta, X, y, l1, l2):
+    return objective_a(beta, X, y) + np.sum(l1 * np.abs(beta)) + np.sum(l2 * beta**2) / 2
 """,
+    "penalties": "",
     "solving": """
 def soft(u, amount):
     return np.sign(u) * np.maximum(np.abs(u) - amount, 0)
@@ -71,15 +71,17 @@ def minimise(X, y, plan, objective, l1, l2):
             beta = v - t * (gradient_a(v, X, y) + penalty(v))
         best = min(best, beta, key=f)
     return best
-
-def solve_a(X, y, plan):
-    return minimise(X, y, plan, objective_a, 0 * lam, 0 * lam)
-
-def solve_b(X, y, plan):
-    return minimise(X, y, plan, objective_b, 0 * lam, lam)
-
-def solve_c(X, y, plan):
-    return minimise(X, y, plan, objective_c, lam, 0 * lam)
+""",
+}
+# For each problem that a cell has an empty function for.
+EACH = {
+    "penalties": """
+def objective_{0}(beta, X, y):
+    return penalised(beta, X, y, *strengths('{1}'))
+""",
+    "solving": """
+def solve_{0}(X, y, plan):
+    return minimise(X, y, plan, objective_{0}, *strengths('{1}'))
 """,
 }
 UNSCALED = "(features - features.mean(axis=0)) / features.std(axis=0)", "features"
@@ -88,13 +90,16 @@ UNSCALED = "(features - features.mean(axis=0)) / features.std(axis=0)", "feature
 def completed(starter, *edits, penalised=True):
     """The notebook with its functions filled in, and then each (old, new) of `edits` made."""
     notebook = json.loads(starter)
-    edits = [*edits, ("INTERCEPT_LAMBDA", "LAMBDA" if penalised else "0")]
-    assert all(old in "".join(SOLUTION.values()) for old, _ in edits)
-    for cell in notebook["cells"]:
-        if source := SOLUTION.get(cell["id"]):
-            for old, new in edits:
-                source = source.replace(old, new)
-            cell["source"] = source
+    edits = [*edits, ("INTERCEPT_PENALISED", str(int(penalised)))]
+    cells = {cell["id"]: cell for cell in notebook["cells"] if cell["id"] in SOLUTION}
+    for name, cell in cells.items():
+        empty = re.findall(r"def \w+_(\w+)\(", "".join(cell["source"]))
+        each = (EACH.get(name, "").format(problem, problem.upper()) for problem in empty)
+        cell["source"] = SOLUTION[name] + "".join(each)
+    for old, new in edits:
+        assert any(old in cell["source"] for cell in cells.values())
+        for cell in cells.values():
+            cell["source"] = cell["source"].replace(old, new)
     return notebook
 
 

@@ -10,8 +10,8 @@ from report.course.classset.worksheet import given_facts
 from report.course.grading.submissions import read_submissions
 from report.errors import InputError
 from report.studies.session import study
-from tests.report.classset.student import UNSCALED, completed, run_cells
-from tests.report.classset.support import course_of, make_class, write_lab, write_rows
+from tests.report.course.classset.student import UNSCALED, completed, run_cells
+from tests.report.course.classset.support import course_of, make_class, write_lab, write_rows
 from tests.truth import INPUTS, ROOT
 
 DIABETES = ROOT / "data" / "diabetes2.csv"
@@ -24,9 +24,9 @@ def keys_of(course, count):
 def test_a_variant_is_a_stratified_sample_of_real_rows():
     course = course_of()
     _, variant = find_variant(course, "007")
-    assert (len(variant.y), variant.y.sum()) == (614, 214)
+    assert (len(variant.dataset.y), variant.dataset.y.sum()) == (614, 214)
     whole = set(map(tuple, np.column_stack([course.dataset.features, course.dataset.y])))
-    assert set(map(tuple, np.column_stack([variant.dataset.features, variant.y]))) < whole
+    assert set(map(tuple, np.column_stack([variant.dataset.features, variant.dataset.y]))) < whole
     assert dict(variant.dataset.zeros)["Insulin"] == np.sum(variant.dataset.features[:, 4] == 0)
 
 

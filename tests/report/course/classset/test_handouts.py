@@ -6,14 +6,16 @@ import pypdf
 import pytest
 from nbclient import NotebookClient
 
-from report.course.classset.sheets import KeySheet, Memory, Studio
+from report.course.classset.sheets import KeySheet, Memory
 from report.course.classset.tolerances import marking_schemes
-from report.course.classset.variants import find_variant
+from report.course.classset.variants import data_csv, find_variant
 from report.course.classset.worksheet import Worksheet, given_facts
 from report.errors import InputError
-from report.studies.session import study
-from tests.report.classset.student import completed, run_cells
-from tests.report.classset.support import NAMES, course_of, logitlab, read_rows
+from report.pipeline.supplier import CachedSupplier
+from report.pipeline.worker import ThisProcess
+from report.storage.cache import digest
+from tests.report.course.classset.student import completed, run_cells
+from tests.report.course.classset.support import NAMES, course_of, logitlab, read_rows
 from tests.truth import INPUTS
 
 STUDENT = {"id": "007", "name": "", "answer_file": "answers-007.csv", "table_rows": 768}
@@ -68,7 +70,7 @@ def test_a_completed_notebook_earns_full_marks(class_set, tmp_path):
 def test_a_half_finished_notebook_saves_what_is_there(class_set):
     handout = class_set / "handouts" / "007"
     unfinished = (
-        "return minimise(X, y, plan, objective_c, lam, 0 * lam)",
+        "return minimise(X, y, plan, objective_c, *strengths('C'))",
         "raise NotImplementedError",
     )
     notebook = completed((handout / "starter.ipynb").read_text("utf-8"), unfinished)
@@ -79,10 +81,12 @@ def test_a_half_finished_notebook_saves_what_is_there(class_set):
 def worksheet_of(course):
     _, variant = find_variant(course, "007")
     asked = {problem: scheme.unique for problem, scheme in marking_schemes(variant).items()}
-    core = study("core", variant)
-    sheet = Worksheet(course.lab, given_facts(core["facts"]), STORE)
-    sheet.compose(student=STUDENT, asked=asked)
-    return sheet.html("print"), sheet.remarks, core
+    name = digest(data_csv(variant.dataset).decode(), repr(variant.settings))
+    supplier = CachedSupplier(STORE, ThisProcess(), name, "report.studies.session:study", variant)
+    sheet = Worksheet(course.lab, supplier, STORE)
+    given = given_facts(supplier.study("core")()["facts"])
+    sheet.compose(given | {"student": STUDENT, "asked": asked})
+    return sheet.html("print"), sheet.remarks, supplier
 
 
 @pytest.mark.parametrize(
@@ -156,10 +160,10 @@ def test_the_key_shows_what_the_worksheet_withholds(tmp_path):
     course = overriding(
         tmp_path, "ko/a.md", EXTENDS + "{% block method %}" + ANSWER + "{% endblock %}"
     )
-    html, _, core = worksheet_of(course)
-    key = KeySheet(course.lab, Studio(lambda name: core, STORE), STORE)
-    key.compose(student=STUDENT, asked={}, schemes={})
-    answer = f"SECRET {core['facts']['problems']['A']['objective']:.6f}"
+    html, _, supplier = worksheet_of(course)
+    key = KeySheet(course.lab, supplier, STORE)
+    key.compose(key.studies.variables() | {"student": STUDENT, "asked": {}, "schemes": {}})
+    answer = f"SECRET {key.studies.core['problems']['A']['objective']:.6f}"
     assert (answer in key.html("print"), "SECRET" in html) == (True, False)
 
 

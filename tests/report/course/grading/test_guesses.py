@@ -9,7 +9,7 @@ from report.course.classset.roster import Student
 from report.course.classset.variants import find_variant
 from report.course.grading.diagnosis import Examiner
 from report.course.grading.marking import mark
-from tests.report.classset.support import course_of, write_lab
+from tests.report.course.classset.support import course_of, write_lab
 from tests.truth import INPUTS
 
 
@@ -28,14 +28,14 @@ def credit(examiner, scheme, answer):
 def test_no_guess_earns_credit(tmp_path, table, settings):
     course = course_of(write_lab(tmp_path, INPUTS / table, settings))
     key, variant = solve_student(course, Student("7", ""), {}), find_variant(course, "7")[1]
-    rows, share, rng = len(variant.y), variant.y.mean(), np.random.default_rng(0)
+    rows, share, rng = len(variant.dataset.y), variant.dataset.y.mean(), np.random.default_rng(0)
     guesses = [np.full(key.terms, number) for number in (0, 0.001, -0.001, 0.01, 0.1, 1.0)]
     guesses += [rng.normal(0, size, key.terms) for size in (1e-4, 1e-3, 1e-2) for _ in range(5)]
     guesses.append(np.r_[np.log(share / (1 - share)), np.zeros(key.terms - 1)])
     for problem, scheme in key.schemes.items():
         examiner = Examiner(variant, problem, scheme)
         for beta in guesses:
-            value = variant.objective(problem).value(beta)
+            value = variant.problems[problem].objective.value(beta)
             for reported in None, 0, np.log(2), 0.6931, rows * np.log(2), value, value / rows:
                 answers = [Answer(reported, beta.tolist()), Answer(reported, [None] * key.terms)]
                 for answer in answers[: 1 + (reported in (0, np.log(2), 0.6931, rows * np.log(2)))]:
@@ -52,6 +52,6 @@ def test_a_mistake_earns_nothing_for_an_objective_that_is_made_up():
     course = course_of(INPUTS / "clean.csv")
     scheme = solve_student(course, Student("7", ""), {}).schemes["A"]
     variant = find_variant(course, "7")[1]
-    unscaled = variant.standard.to_original() @ variant.known_optimum("A")
+    unscaled = variant.design.standard.to_original() @ variant.problems["A"].optimum
     answer = Answer(1.0, unscaled.tolist())
     assert credit(Examiner(variant, "A", scheme), scheme, answer) == pytest.approx(0.35)

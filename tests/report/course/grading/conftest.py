@@ -1,6 +1,6 @@
 import pytest
 
-from tests.report.classset.support import bundled_class, logitlab, read_rows, write_rows
+from tests.report.course.classset.support import bundled_class, logitlab, read_rows, write_rows
 
 
 @pytest.fixture(scope="session")

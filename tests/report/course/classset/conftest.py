@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from tests.report.classset.support import bundled_class
+from tests.report.course.classset.support import bundled_class
 
 
 @pytest.fixture
