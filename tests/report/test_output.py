@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import ThreadPoolExecutor, wait
 from pathlib import Path
 
 import pytest
@@ -6,6 +7,7 @@ import pytest
 from report.errors import InputError
 from report.storage.output import MANIFEST, write_output
 from report.storage.spreadsheet import csv_text
+from report.storage.staging import put_in_place
 from tests.running import contents, write
 
 OLD = {"report.html": b"old", "figures/a.svg": b"old a", "figures/b.svg": b"old b"}
@@ -46,6 +48,23 @@ def test_a_failure_at_any_move_leaves_the_old_output(tmp_path, monkeypatch, fail
     with pytest.raises(failure):
         write_output(tmp_path, NEW)
     assert contents(tmp_path) == before
+
+
+def test_a_second_writer_waits_for_the_first(tmp_path, monkeypatch):
+    second = []
+
+    def overtaken(*arguments):
+        """The first writer has read the folder, and the second gets its chance to go first."""
+        monkeypatch.undo()
+        second.append(pool.submit(write_output, tmp_path, NEW))
+        wait(second, timeout=0.3)
+        put_in_place(*arguments)
+
+    monkeypatch.setattr("report.storage.output.put_in_place", overtaken)
+    with ThreadPoolExecutor(1) as pool:
+        write_output(tmp_path, OLD)
+    assert second[0].result() == []
+    assert visible(tmp_path) == NEW
 
 
 def test_a_manifest_cannot_point_outside_the_folder(tmp_path):

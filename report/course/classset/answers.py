@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from report.course.classset.key import Key
+from report.settings.problems import posed_problems
 from report.storage.spreadsheet import records_csv
 
 ANSWERS = "answers.csv"
@@ -20,7 +21,10 @@ def answers_csv(keys: Iterable[Key]) -> bytes:
 
 
 def _row(key: Key) -> dict[str, object]:
-    row: dict[str, object] = {"id": key.id, "name": key.name, "lambda": key.model.lam}
+    row: dict[str, object] = {"id": key.id, "name": key.name}
+    for posed in posed_problems(key.settings):
+        for strength, own in posed.strengths.items():
+            row |= {f"{posed.name}_{strength}": own} if own else {"lambda": key.model.lam}
     for problem, scheme in key.schemes.items():
         shown = scheme.accepted[0]
         coef = shown.coef if scheme.unique else [None] * key.terms

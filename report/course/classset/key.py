@@ -9,7 +9,15 @@ from msgspec import Struct
 
 from report.errors import InputError
 from report.pipeline.results import RESULTS_FORMAT
-from report.settings import Language, ModelSettings, ProblemSettings, SolverSettings
+from report.settings import (
+    FORMAT,
+    DataSettings,
+    Language,
+    ModelSettings,
+    ProblemSettings,
+    Settings,
+    SolverSettings,
+)
 from report.settings.problems import join_solver_tables
 
 RESULTS, DATA = "results.json", "data.csv"
@@ -80,6 +88,12 @@ class Key(Struct, frozen=True, kw_only=True):
     wording: str = ""  # a digest of what decides how the documents read
     # Each file's digest, then the one that it replaced, which an interrupted run may have left.
     files: dict[str, list[str]] = {}
+
+    @property
+    def settings(self) -> Settings:
+        """Those that pose this student's problems on their data.csv."""
+        data = DataSettings(file=DATA)
+        return Settings(FORMAT, data, model=self.model, solver=self.solver, problems=self.problems)
 
 
 class _Version(Struct):

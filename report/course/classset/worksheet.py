@@ -7,7 +7,7 @@ and a block that turns out to need one is left out.
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy
-from functools import partial
+from functools import partial, wraps
 from typing import Any
 
 from jinja2 import ChainableUndefined, StrictUndefined, TemplateRuntimeError
@@ -51,11 +51,24 @@ class _Withheld(ChainableUndefined, StrictUndefined):
     """`{% set p = problems.A %}` is harmless. Only printing or testing it fails."""
 
     __slots__ = ()
-    __html__ = __format__ = __round__ = __abs__ = StrictUndefined.__str__  # type: ignore[assignment]
+    __html__ = __format__ = __repr__ = __index__ = __abs__ = StrictUndefined.__str__  # type: ignore[assignment]
 
 
 def _withheld(name: str) -> _Withheld:
     return _Withheld(f"'{name}' is an answer, which a worksheet cannot show.", exc=WithheldError)
+
+
+def _wary(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A filter could take a withheld answer for an absent one, or fail in its own way."""
+
+    @wraps(function)
+    def wary(*arguments: Any, **named: Any) -> Any:
+        for value in (*arguments, *named.values()):
+            if isinstance(value, _Withheld):
+                str(value)
+        return function(*arguments, **named)
+
+    return wary
 
 
 def given_facts(core: CoreFacts) -> dict[str, Any]:
@@ -83,6 +96,9 @@ class Worksheet(Sheet):
     def __init__(self, lab: Lab, supplier: Supplier, store: Cache) -> None:
         super().__init__(lab, supplier, store)
         self.remarks: list[str] = []  # what the instructor might not expect to be left out
+        filters = self.environment.filters
+        filters.update({name: _wary(function) for name, function in filters.items()})
+        self.environment.policies["json.dumps_kwargs"] = {"sort_keys": True, "default": str}
         self.environment.tests["known"] = lambda v: isinstance(v, _Withheld) or is_known(v)
         self.environment.globals.update({n: _withheld(n) for n in _ANSWERS}, ref=self._reference)
         self._load()

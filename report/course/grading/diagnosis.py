@@ -11,7 +11,6 @@ from report.course.grading.marking import Diagnosis
 from report.course.grading.mistakes import Mistakes
 from report.dataset import Dataset
 from report.errors import InputError
-from report.settings import FORMAT, DataSettings, Settings
 from report.storage.cache import file_digest
 from report.studies.experiment import Experiment
 from solvers.arrays import Array
@@ -33,10 +32,7 @@ def load_variant(keys: Path, key: Key) -> Experiment:
     table = np.loadtxt(file, delimiter=",", skiprows=1, encoding="utf-8-sig")
     names = tuple(map(str, range(1, key.terms)))
     dataset = Dataset(table[:, :-1], table[:, -1], names, "y", "1", "0", len(table))
-    data = DataSettings(file=DATA)
-    return Experiment(
-        dataset, Settings(FORMAT, data, model=key.model, solver=key.solver, problems=key.problems)
-    )
+    return Experiment(dataset, key.settings)
 
 
 class Examiner:

@@ -1,15 +1,47 @@
 """What the tests of `class` and of `grade` share."""
 
 import csv
+import re
 from pathlib import Path
 
+import pypdf
+
 from report.commands.cli import main
-from report.course.classset.variants import Course
+from report.course.classset.sheets import Memory
+from report.course.classset.tolerances import marking_schemes
+from report.course.classset.variants import Course, data_csv, find_variant
+from report.course.classset.worksheet import Worksheet, given_facts
 from report.dataset import load_dataset
+from report.pipeline.supplier import CachedSupplier
+from report.pipeline.worker import ThisProcess
 from report.settings.lab import open_lab
 from report.settings.locations import BUNDLED_LAB
+from report.storage.cache import digest
 
 NAMES = {"007": "학생 일번", "ab1": "=학생 *이번* <b>"}
+STUDENT = {"id": "007", "name": "", "answer_file": "answers-007.csv", "table_rows": 768}
+STORE = Memory(1000)
+
+
+def pdf_text(file):
+    """Without spaces, and with all that a reader can dig out: metadata and images' descriptions."""
+    reader = pypdf.PdfReader(file)
+    objects = [reader.get_object(number) for number in range(1, reader.trailer["/Size"])]
+    hidden = [str(o.get("/Alt", "")) for o in objects if isinstance(o, dict)]
+    hidden += [*map(str, reader.metadata.values()), reader.xmp_metadata.stream.get_data().decode()]
+    text = "".join([*(page.extract_text() for page in reader.pages), *hidden])
+    return re.sub(r"[\s\u2060]", "", text)
+
+
+def worksheet_of(course):
+    _, variant = find_variant(course, "007")
+    asked = {problem: scheme.unique for problem, scheme in marking_schemes(variant).items()}
+    name = digest(data_csv(variant.dataset).decode(), repr(variant.settings))
+    supplier = CachedSupplier(STORE, ThisProcess(), name, "report.studies.session:study", variant)
+    sheet = Worksheet(course.lab, supplier, STORE)
+    given = given_facts(supplier.study("core")()["facts"])
+    sheet.compose(given | {"student": STUDENT, "asked": asked})
+    return sheet.html("print"), sheet.remarks, supplier
 
 
 def logitlab(*arguments):

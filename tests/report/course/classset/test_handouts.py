@@ -1,35 +1,23 @@
 import json
-import re
 
 import nbformat
-import pypdf
 import pytest
 from nbclient import NotebookClient
 
-from report.course.classset.sheets import KeySheet, Memory
-from report.course.classset.tolerances import marking_schemes
-from report.course.classset.variants import data_csv, find_variant
-from report.course.classset.worksheet import Worksheet, given_facts
+from report.course.classset.sheets import KeySheet
 from report.errors import InputError
-from report.pipeline.supplier import CachedSupplier
-from report.pipeline.worker import ThisProcess
-from report.storage.cache import digest
 from tests.report.course.classset.student import completed, run_cells
-from tests.report.course.classset.support import NAMES, course_of, logitlab, read_rows
+from tests.report.course.classset.support import (
+    NAMES,
+    STORE,
+    STUDENT,
+    course_of,
+    logitlab,
+    pdf_text,
+    read_rows,
+    worksheet_of,
+)
 from tests.truth import INPUTS
-
-STUDENT = {"id": "007", "name": "", "answer_file": "answers-007.csv", "table_rows": 768}
-STORE = Memory(1000)
-
-
-def pdf_text(file):
-    """Without spaces, and with all that a reader can dig out: metadata and images' descriptions."""
-    reader = pypdf.PdfReader(file)
-    objects = [reader.get_object(number) for number in range(1, reader.trailer["/Size"])]
-    hidden = [str(o.get("/Alt", "")) for o in objects if isinstance(o, dict)]
-    hidden += [*map(str, reader.metadata.values()), reader.xmp_metadata.stream.get_data().decode()]
-    text = "".join([*(page.extract_text() for page in reader.pages), *hidden])
-    return re.sub(r"[\s\u2060]", "", text)
 
 
 def test_a_handout_holds_no_answer_no_listing_and_no_classmate(class_set):
@@ -76,17 +64,6 @@ def test_a_half_finished_notebook_saves_what_is_there(class_set):
     notebook = completed((handout / "starter.ipynb").read_text("utf-8"), unfinished)
     (row,) = read_rows(run_cells(notebook, handout))
     assert {column[0] for column in row} == {"i", "A", "B"}
-
-
-def worksheet_of(course):
-    _, variant = find_variant(course, "007")
-    asked = {problem: scheme.unique for problem, scheme in marking_schemes(variant).items()}
-    name = digest(data_csv(variant.dataset).decode(), repr(variant.settings))
-    supplier = CachedSupplier(STORE, ThisProcess(), name, "report.studies.session:study", variant)
-    sheet = Worksheet(course.lab, supplier, STORE)
-    given = given_facts(supplier.study("core")()["facts"])
-    sheet.compose(given | {"student": STUDENT, "asked": asked})
-    return sheet.html("print"), sheet.remarks, supplier
 
 
 @pytest.mark.parametrize(
