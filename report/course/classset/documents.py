@@ -1,6 +1,7 @@
 """One student's files, from their variant."""
 
 from hashlib import sha256
+from uuid import uuid4
 
 import msgspec
 
@@ -16,7 +17,6 @@ from report.pipeline.render import render_pdf
 from report.pipeline.results import results_json
 from report.pipeline.supplier import CachedSupplier
 from report.pipeline.worker import ThisProcess
-from report.storage.cache import digest
 from report.typesetting.pdf import missing_library
 
 # About twice the formulas of one student's two documents.
@@ -31,7 +31,7 @@ def make_bundle(course: Course, key: Key) -> Bundle:
     variant = with_problems(drawn, key.problems)
     variant.table_digest = key.data_sha256
     # In this process, since the other cores have students of their own.
-    name = digest(key.data_sha256, msgspec.to_builtins(variant.settings))
+    name = uuid4().hex  # students share figures, but never a study
     supplier = CachedSupplier(_shared, ThisProcess(), name, "report.studies.session:study", variant)
     sheet = KeySheet(course.lab, supplier, _shared)
     core = sheet.studies.core

@@ -96,8 +96,8 @@ def completed(starter, *edits, penalised=True):
         empty = re.findall(r"def \w+_(\w+)\(", "".join(cell["source"]))
         each = (EACH.get(name, "").format(problem, problem.upper()) for problem in empty)
         cell["source"] = SOLUTION[name] + "".join(each)
+    assert all(any(old in cell["source"] for cell in cells.values()) for old, _ in edits)
     for old, new in edits:
-        assert any(old in cell["source"] for cell in cells.values())
         for cell in cells.values():
             cell["source"] = cell["source"].replace(old, new)
     return notebook
