@@ -8,7 +8,7 @@ import pytest
 
 from report.settings.locations import BUNDLED_LAB
 from tests.report.course.classset.support import NAMES, make_class, snapshot, write_rows
-from tests.truth import ROOT
+from tests.truth import INPUTS, ROOT
 
 
 def test_a_reordered_roster_changes_nothing(class_set, capsys):
@@ -22,12 +22,12 @@ def test_a_reordered_roster_changes_nothing(class_set, capsys):
 @pytest.mark.skipif(sys.platform == "win32", reason="SIGTERM cannot be caught there")
 def test_an_interrupted_run_on_two_workers_resumes_to_the_same_bytes(class_set, tmp_path):
     out = tmp_path / "again"
-    rows = [("id", "name"), ("ab1", NAMES["ab1"]), *((f"x{n}", "") for n in range(8))]
+    rows = [("id", "name"), ("ab1", NAMES["ab1"]), *((f"x{n}", "") for n in range(4))]
     command = [sys.executable, "-m", "report", "class", write_rows(tmp_path / "r.csv", rows)]
     with subprocess.Popen(
         [*command, "--out", out, "--jobs", "2"], cwd=ROOT, stderr=subprocess.PIPE, encoding="utf-8"
     ) as process:
-        assert any("1/9" in line for line in process.stderr)
+        assert any("1/5" in line for line in process.stderr)
         process.send_signal(signal.SIGTERM)
         assert "Traceback" not in process.stderr.read()
     assert process.returncode == 130
@@ -101,7 +101,7 @@ def test_a_key_whose_handout_never_arrived_gets_it(class_set):
 
 def test_a_variant_that_fails_a_check_is_not_handed_out(tmp_path, monkeypatch, capsys):
     monkeypatch.setattr("report.studies.checks.GRADIENT_TOLERANCE", 0)
-    assert make_class(tmp_path / "class", {"007": ""}) == 1
+    assert make_class(tmp_path / "class", {"007": ""}, INPUTS / "clean.csv") == 1
     assert "007: A: gradient" in capsys.readouterr().out
     assert list(snapshot(tmp_path / "class")) == [".gitignore"]
 

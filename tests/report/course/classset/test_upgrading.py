@@ -1,7 +1,7 @@
 """A class set outlives new settings, new templates and a new way to read tables."""
 
 import shutil
-from dataclasses import fields
+from dataclasses import fields, replace
 
 import msgspec
 import numpy as np
@@ -19,6 +19,7 @@ from report.settings import ProblemSettings
 from report.settings.lab import open_lab
 from report.settings.locations import BUNDLED_LAB
 from tests.report.course.classset.support import make_class, snapshot
+from tests.running import write
 from tests.truth import ROOT
 
 FROZEN = ROOT / "tests" / "format1"
@@ -116,3 +117,17 @@ def test_an_old_set_that_is_read_differently_takes_nobody(
     assert reason in said
     assert "reads it differently" in said
     assert snapshot(out) == snapshot(FROZEN / "reread")
+
+
+def test_the_folds_are_no_setting_of_a_class_set():
+    lab = open_lab(FROZEN / "lab")
+    model = msgspec.structs.replace(lab.settings.model, folds=7)
+    lab = replace(lab, settings=msgspec.structs.replace(lab.settings, model=model))
+    keys = read_keys(FROZEN / "class/keys")
+    assert continue_class(FROZEN / "class", keys, lab)[2] == keys["001"].recipe
+
+
+def test_a_key_of_a_later_format_is_refused(tmp_path):
+    write(tmp_path, {"007/results.json": '{"format": 1, "variant": {"format": 99}}'})
+    with pytest.raises(InputError, match=r"format 99.*Upgrade"):
+        read_keys(tmp_path)

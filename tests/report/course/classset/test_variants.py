@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 
+from report.course.classset.answers import answers_csv
 from report.course.classset.collisions import check_distinct
 from report.course.classset.jobs import solve_student
 from report.course.classset.notebook import starter_notebook
 from report.course.classset.roster import Student
-from report.course.classset.variants import data_csv, find_variant
+from report.course.classset.variants import data_csv, draw_variant, find_variant
 from report.course.classset.worksheet import given_facts
 from report.course.grading.submissions import read_submissions
 from report.errors import InputError
@@ -129,3 +130,17 @@ def test_following_the_worksheet_gives_the_key(tmp_path, table, settings, asked)
         answer, shown = saved.answer(problem, key), scheme.accepted[0]
         assert scheme.objective_fits(answer.objective, shown)
         assert all(scheme.coef_fits(answer.coef, shown)) or not scheme.unique
+
+
+def test_coefficients_that_are_not_unique_are_left_out_of_the_answers():
+    text = answers_csv(keys_of(course_of(INPUTS / "collinear.csv"), 1)).decode()
+    row = dict(zip(*(line.split(",") for line in text.splitlines()), strict=True))
+    assert [bool(row[name]) for name in ("A_objective", "A_beta_0", "B_beta_0")] == [1, 0, 1]
+
+
+def test_lambda_is_scaled_to_the_sample(tmp_path):
+    settings = "[model]\nlambda = 4\n[class]\nfraction = 0.25"
+    course = course_of(write_lab(tmp_path, DIABETES, settings))
+    drawn = [draw_variant(course, str(number), 0).lam for number in range(50)]
+    assert 0.49 < min(drawn) < 0.6
+    assert 1.7 < max(drawn) <= 2

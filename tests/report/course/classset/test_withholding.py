@@ -1,5 +1,7 @@
 """A worksheet drops a block for want of an answer, and for no other reason."""
 
+from unittest.mock import Mock
+
 import pytest
 
 from report.course.classset.sheets import Memory
@@ -71,3 +73,11 @@ def test_an_answer_is_withheld_however_it_is_used(tmp_path, use):
 def test_a_real_fault_in_a_block_is_an_error(tmp_path, fault, named):
     with pytest.raises(InputError, match=named):
         rendered(tmp_path, fault)
+
+
+def test_a_dropped_block_takes_its_figure_with_it(tmp_path):
+    figure = "{% call figure('a-x', 'subgradient') %}c{% endcall %}"
+    write(tmp_path, {"ko/a.md": f"{{% block b %}}{figure}{{{{ {X} }}}}{{% endblock %}}"})
+    sheet = Worksheet(open_lab(None, templates=tmp_path), supplier := Mock(), STORE)
+    assert (sheet.render_template("a"), sheet.elements.figures) == ("", {})
+    assert supplier.figure.called
