@@ -16,7 +16,7 @@ SHORT = "--sections", "b"
 def copy_of_the_project(folder):
     for name in "report", "solvers", "templates", "data":
         shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in "pyproject.toml", "README.md", "build.py":
+    for name in "pyproject.toml", "README.md", "build.py", "logitlab.py":
         shutil.copy(ROOT / name, folder)
     return folder
 
@@ -107,7 +107,7 @@ def test_a_broken_solver_exits_1_and_the_report_says_so(tmp_path):
     assert logitlab(*arguments, cwd=tmp_path, root=project).returncode == 0
     ridge = project / "solvers" / "penalties" / "ridge.py"
     ridge.write_text(
-        ridge.read_text("utf-8").replace("return self.lam * beta", "return 2 * self.lam * beta"),
+        ridge.read_text("utf-8").replace("return lam * beta", "return 2 * lam * beta"),
         "utf-8",
     )
     done = logitlab(*arguments, cwd=tmp_path, root=project)

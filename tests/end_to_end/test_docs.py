@@ -9,12 +9,10 @@ import pypdfium2
 import pytest
 from jinja2 import Environment
 
-from report.facts import STUDIES
 from report.settings import Section, Settings
 from report.settings.lab import open_lab, read_settings
 from report.settings.locations import BUNDLED_LAB
 from report.storage.cache import Cache
-from report.studies.session import study
 from report.typesetting.document import Document
 from tests.running import logitlab, results, write
 from tests.truth import ROOT
@@ -80,25 +78,12 @@ def test_every_setting_is_described():
     assert [key for key in setting_keys(Settings) if f"`{key}`" not in page("settings.md")] == []
 
 
-def fact_keys(value):
-    if isinstance(value, list):
-        yield from fact_keys(value[0]) if value else ()
-    elif isinstance(value, dict):
-        for key, inner in value.items():
-            yield key
-            if key not in ("versions", "by_name", "stop"):
-                yield from fact_keys(inner)
-
-
-def test_every_variable_function_and_filter_is_described(bundled_experiment):
+def test_every_function_and_filter_is_described():
     environment = Document(open_lab(BUNDLED_LAB), None, Cache(None)).environment
     plain = Environment()
     names = {*environment.globals, *environment.filters} - {*plain.globals, *plain.filters}
-    names |= {
-        key for name in STUDIES for key in fact_keys(study(name, bundled_experiment)["facts"])
-    }
     in_code = " ".join(re.findall(r"`([^`]+)`", page("templates.md")))
-    assert names - set(re.findall(r"\w+", in_code)) <= {"B", "C"}
+    assert names - set(re.findall(r"\w+", in_code)) == set()
 
 
 @pytest.mark.parametrize(

@@ -6,12 +6,12 @@ from itertools import pairwise
 
 import numpy as np
 import pandas as pd
-import pdfplumber
 import pypdf
 import pypdfium2
 import pytest
 from PIL import Image
 
+from tests.end_to_end.glyphs import glyphs
 from tests.running import page_text, synthetic
 from tests.truth import INPUTS, classroom_trace
 
@@ -40,13 +40,19 @@ def inked_rows(product):
 
 
 def assert_nothing_is_overprinted(product):
-    with pdfplumber.open(io.BytesIO(product.files["report.pdf"])) as pdf:
-        for page in pdf.pages:
-            letters = sorted(
-                (round(c["top"], 1), c["x0"], c["x1"]) for c in page.chars if c["text"].isalnum()
-            )
-            for (top, left, right), (next_top, next_left, _) in pairwise(letters):
-                assert top != next_top or next_left > (left + right) / 2, f"page {page.page_number}"
+    for number, page in enumerate(glyphs(product.pdf), 1):
+        letters = sorted((round(g.baseline, 1), g.left, g.right) for g in page if g.text.isalnum())
+        for (line, left, right), (next_line, next_left, _) in pairwise(letters):
+            assert line != next_line or next_left > (left + right) / 2, f"page {number}"
+
+
+def assert_no_line_is_stretched(product):
+    for number, page in enumerate(glyphs(product.pdf), 1):
+        # With no formula or cell between them, two words are one space apart.
+        for space, letter in pairwise(page):
+            together = space.element == letter.element and abs(space.baseline - letter.baseline) < 1
+            if space.text == " " and together:
+                assert letter.left - space.left < 2.5 * space.size, f"page {number}"
 
 
 def test_pages_are_full_and_inside_the_margins(product):
@@ -107,18 +113,20 @@ def test_hangul_is_searchable_and_never_broken_inside_a_word(built):
 
 
 def test_no_line_is_stretched(product):
-    with pdfplumber.open(io.BytesIO(product.files["report.pdf"])) as pdf:
-        for page in pdf.pages:
-            # With no formula or cell between them, two words are one space apart.
-            for space, letter in pairwise(page.chars):
-                if (
-                    space["text"] == " "
-                    and space["mcid"] == letter["mcid"]
-                    and abs(space["top"] - letter["top"]) < 1
-                ):
-                    assert letter["x0"] - space["x0"] < 2.5 * space["size"], (
-                        f"page {page.page_number}"
-                    )
+    assert_no_line_is_stretched(product)
+
+
+@pytest.mark.parametrize(
+    ("style", "check"),
+    [
+        ("word-spacing: 2.5em", assert_no_line_is_stretched),
+        ("letter-spacing: -0.35em", assert_nothing_is_overprinted),
+    ],
+)
+def test_spoilt_spacing_is_noticed(own_chapter, style, check):
+    spoilt = {"templates/custom.css": f"p {{ {style} }}"}
+    with pytest.raises(AssertionError, match="page"):
+        check(own_chapter("Plain words stand here.", ("pdf",), spoilt))
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,7 @@ class Case:
             features[:, 0] += 9 * y
         features *= rng.choice([1, 40], columns)
         self.experiment = experiment_on(features, y, **SETTINGS[seed % len(SETTINGS)])
-        self.X, self.y = self.experiment.X, y
+        self.X, self.y = self.experiment.design.X, y
         self._studies = cache(lambda name: study(name, self.experiment))
         chapters = "data", "a", "b", "c", "methods", "model", "pitfalls"
         lab = open_lab(BUNDLED_LAB, language="en", chapters=chapters)
@@ -70,19 +70,19 @@ class Case:
 
     @cached_property
     def separated(self):
-        signed = self.experiment.standard_X * (2 * self.y - 1)[:, None]
+        signed = self.experiment.design.standard_X * (2 * self.y - 1)[:, None]
         best = linprog(-signed.sum(0), -signed, np.zeros(len(signed)), bounds=(-1, 1))
         return -best.fun > 1e-6
 
     @property
     def dependent(self):
-        return np.linalg.matrix_rank(self.experiment.standard_X, 1e-6) < self.X.shape[1]
+        return np.linalg.matrix_rank(self.experiment.design.standard_X, 1e-6) < self.X.shape[1]
 
     def size(self, problem, name):
         return abs(self.problems[problem]["sklearn"]["coef"][int(name[1:])])
 
     def grown(self):
-        names = self.experiment.terms[1:]
+        names = self.experiment.design.terms[1:]
         return [name for name in names if self.size("B", name) > self.size("A", name) + 1e-7]
 
     def zeros(self):

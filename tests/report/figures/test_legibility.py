@@ -10,10 +10,10 @@ from matplotlib.text import Text
 
 from report.figures.draw import draw
 from report.graphics.names import labels
-from report.pipeline.supplier import Workshop
+from report.pipeline.supplier import CachedSupplier
 from report.settings.lab import open_lab
 from report.settings.locations import BUNDLED_LAB
-from report.storage.cache import Cache
+from report.storage.cache import Cache, cache_folder
 from report.studies.session import study
 from report.typesetting.document import Document
 from report.typesetting.sources import Sources
@@ -64,9 +64,10 @@ def test_all_figures(worker, tmp_path, monkeypatch, names, language):
         )
     chapters = None if names is None else ("a", "c", "methods", "model", "pitfalls")
     lab, requests = open_lab(source, language=language, chapters=chapters), []
-    workshop = Workshop(lab, Cache(None), worker)
-    workshop.figure = requests.append
-    Document(lab, workshop, Cache(None)).compose()
+    store = Cache(cache_folder())
+    supplier = CachedSupplier.of_lab(lab, store, worker)
+    supplier.figure = requests.append
+    Document(lab, supplier, store).compose()
 
     assert len(requests) >= 8
     for request in requests:

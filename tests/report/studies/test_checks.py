@@ -6,11 +6,10 @@ import numpy as np
 import pytest
 
 import solvers
-from report.studies import core
-from report.studies import experiment as experiment_module
+from report.studies import core, design
 from report.studies.session import study
 from solvers import Lasso, LogisticLoss, Ridge
-from solvers.steps import Backtracking, Diminishing
+from solvers.steps import STEP_RULES
 from tests.running import experiment_on, synthetic
 
 FEATURES, Y = synthetic(200, 4)
@@ -58,18 +57,23 @@ def test_a_gradient_that_does_not_match_its_value(monkeypatch, part, problem, wh
 
 
 @pytest.mark.parametrize(
-    ("owner", "name", "change", "expected"),
+    ("rule", "change", "expected"),
     [
-        (Backtracking, "step", lambda t: t * 1e-6, {"A: method", "B: method"}),
-        (Backtracking, "step", lambda t: -t, {"A: method", "B: method"}),
-        (Backtracking, "step", lambda t: 0.0, {"A: method", "B: method"}),
-        (Diminishing, "scheduled", lambda t: -t, {"C: method"}),
-        (Lasso, "prox", lambda beta: beta / 2, {"C: proximal"}),
+        ("backtracking", lambda t: t * 1e-6, {"A: method", "B: method"}),
+        ("backtracking", lambda t: -t, {"A: method", "B: method"}),
+        ("backtracking", lambda t: 0.0, {"A: method", "B: method"}),
+        ("diminishing", lambda t: -t, {"C: method"}),
     ],
 )
-def test_a_broken_method(monkeypatch, owner, name, change, expected):
-    distort(monkeypatch, owner, name, change)
+def test_a_broken_step_rule(monkeypatch, rule, change, expected):
+    step, first = STEP_RULES[rule]
+    monkeypatch.setitem(STEP_RULES, rule, (lambda **given: change(step(**given)), first))
     assert failures() == expected
+
+
+def test_a_broken_proximal_step(monkeypatch):
+    distort(monkeypatch, Lasso, "prox", lambda beta: beta / 2)
+    assert failures() == {"C: proximal"}
 
 
 @pytest.mark.parametrize(
@@ -79,5 +83,5 @@ def test_a_broken_method(monkeypatch, owner, name, change, expected):
 def test_a_false_certificate(monkeypatch, finder, column, name):
     features = np.column_stack([FEATURES, column])
     assert failures(features) == set()
-    distort(monkeypatch, experiment_module, finder, lambda c: replace(c, direction=np.ones(6)))
+    distort(monkeypatch, design, finder, lambda c: replace(c, direction=np.ones(6)))
     assert name in failures(features)

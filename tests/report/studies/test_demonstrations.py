@@ -3,6 +3,7 @@ import pytest
 
 import solvers
 from report.studies.session import study
+from solvers.catalogue import PENALTIES
 from tests.running import experiment_on, synthetic
 from tests.truth import classroom_trace
 
@@ -34,11 +35,8 @@ def test_the_four_mistakes(pitfalls):
 
 
 def test_the_wrong_objective_is_not_in_solvers():
-    assert {kind.__name__ for kind in solvers.Ridge.__base__.__subclasses__()} == {
-        "NoPenalty",
-        "Ridge",
-        "Lasso",
-    }
+    listed = {f"solvers.penalties.{name}" for name in ("base", *PENALTIES)}
+    assert {kind.__module__ for kind in solvers.Ridge.__base__.__subclasses__()} <= listed
     assert all(kind.__module__.startswith("report.") for kind in solvers.Ridge.__subclasses__())
 
 
@@ -62,7 +60,7 @@ def test_a_sample_that_loses_a_rare_indicator_still_works():
     features, y = synthetic(20_000, 3)
     features[:, 2] = np.isin(np.arange(20_000), [np.flatnonzero(y)[0], np.flatnonzero(1 - y)[0]])
     experiment = experiment_on(features, y)
-    assert np.ptp(experiment.demonstration.X[:, 3]) == 0
+    assert np.ptp(experiment.demonstration.design.X[:, 3]) == 0
     for name in "methods", "pitfalls":
         facts = study(name, experiment)["facts"]
         assert facts["sampled"]

@@ -1,12 +1,16 @@
 import numpy as np
 import pytest
 import statsmodels.api as sm
+from scipy.special import expit
+from sklearn import metrics
+from sklearn.calibration import calibration_curve
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from report.studies import validation
+from report.studies.quality import quality
 from report.studies.session import study
 from tests.running import experiment_on, synthetic
 
@@ -71,3 +75,26 @@ def test_a_rare_class_gets_fewer_folds_or_none(positives, folds):
     facts = study("model", experiment_on(synthetic(100, 2)[0], np.arange(100) < positives))["facts"]
     assert facts["folds"] == folds
     assert (facts["quality"] is None) == (folds is None)
+
+
+@pytest.mark.parametrize(("rows", "bins"), [(30, 2), (120, 6), (400, 10)])
+def test_the_measures_of_quality_match_scikit_learn(rows, bins):
+    rng = np.random.default_rng(rows)
+    signal = rng.normal(-0.5, 1.5, rows)
+    y = (rng.logistic(size=rows) < signal - 0.5).astype(float)
+    ours, predicted = quality(signal, y, "ridge"), expit(signal) > 0.5
+    observed, mean = calibration_curve(y, expit(signal), n_bins=bins, strategy="quantile")
+
+    assert ours["confusion"] == metrics.confusion_matrix(y, predicted).tolist()
+    assert ours["confusion"][0][1] != ours["confusion"][1][0]
+    assert np.array(ours["calibration"]) == pytest.approx(np.array([mean, observed]))
+    assert np.array(ours["roc"]) == pytest.approx(np.array(metrics.roc_curve(y, signal)[:2]))
+    expected = {
+        "calibration_miss": np.abs(mean - observed).max(),
+        "auc": metrics.roc_auc_score(y, signal),
+        "accuracy": metrics.accuracy_score(y, predicted),
+        "majority": metrics.accuracy_score(y, np.zeros(rows)),
+        "sensitivity": metrics.recall_score(y, predicted),
+        "specificity": metrics.recall_score(y, predicted, pos_label=0),
+    }
+    assert {name: ours[name] for name in expected} == pytest.approx(expected)
