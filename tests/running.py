@@ -6,12 +6,14 @@ import os
 import re
 import subprocess
 import sys
+from copy import deepcopy
 
 import msgspec
 import numpy as np
 
 from report.dataset import Dataset
 from report.settings import Settings
+from report.settings.problems import join_solver_tables
 from report.studies.experiment import Experiment
 from tests.truth import ROOT
 
@@ -53,9 +55,9 @@ def experiment_on(features, y, **settings):
     features = np.asarray(features, float)
     names = tuple(f"x{j}" for j in range(1, features.shape[1] + 1))
     dataset = Dataset(features, np.asarray(y, float), names, "y", "1", "0", len(y))
-    return Experiment(
-        dataset, msgspec.convert({"format": 1, "data": {"file": "t.csv"}} | settings, Settings)
-    )
+    content = {"format": 1, "data": {"file": "t.csv"}} | deepcopy(settings)
+    join_solver_tables(content)
+    return Experiment(dataset, msgspec.convert(content, Settings))
 
 
 def synthetic(rows, columns, seed=0, intercept=0.0):

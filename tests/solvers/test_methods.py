@@ -103,3 +103,14 @@ def test_plans_that_make_no_sense_are_refused(diabetes):
         Plan("subgradient", "backtracking")
     with pytest.raises(ValueError, match="needs a gradient"):
         solve(objective(diabetes, "C"), ONES, Plan("newton"))
+
+
+@pytest.mark.parametrize("method", ["minibatch", "ista"])
+def test_only_the_methods_own_work_is_counted(diabetes, method):
+    trace = solve(objective(diabetes, "B"), ONES, Plan(method, stopping=Stopping(3))).trace
+    assert trace.passes == pytest.approx(np.arange(4))
+
+
+def test_the_fixed_step_allows_for_the_curvature_of_the_penalty(diabetes):
+    curvature = np.linalg.norm(diabetes[0], 2) ** 2 / 4 + 10
+    assert Plan(step="fixed").first_step(objective(diabetes, "B")) == pytest.approx(1 / curvature)

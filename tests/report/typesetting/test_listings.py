@@ -31,8 +31,8 @@ def pasted(report):
 def listings(built, tmp_path_factory):
     """Those of the problems' chapters, and that of each method with each of its step rules."""
     calls = (
-        f"{{% call show.method_code('m{i}', {dict(name=name, step=step)}) %}}코드{{% endcall %}}"
-        for i, (name, step) in enumerate(PLANS)
+        f"{{% call show.method_code('m{i}', {plan}) %}}코드{{% endcall %}}"
+        for i, plan in enumerate({"name": name, "step": step} for name, step in PLANS)
     )
     own = "\n\n".join(['{% import "shared/common.md" as show %}\n# 방법', *calls])
     toml = '[data]\nfile = "t.csv"\n[problems.D]\nl2 = 3\n[solver.D]\nmethod = "ista"'
