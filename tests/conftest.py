@@ -16,6 +16,11 @@ from tests.running import write
 from tests.truth import INPUTS, ROOT
 
 
+def pytest_configure():
+    # For the processes that a run starts: with a test on each core, BLAS threads only wait.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+
 @pytest.fixture(scope="session")
 def diabetes():
     """The bundled lab's design matrix and labels, made without the project's code."""

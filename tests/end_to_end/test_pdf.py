@@ -49,10 +49,9 @@ def assert_nothing_is_overprinted(product):
 def assert_no_line_is_stretched(product):
     for number, page in enumerate(glyphs(product.pdf), 1):
         # With no formula or cell between them, two words are one space apart.
-        for space, letter in pairwise(page):
-            together = space.element == letter.element and abs(space.baseline - letter.baseline) < 1
-            if space.text == " " and together:
-                assert letter.left - space.left < 2.5 * space.size, f"page {number}"
+        for a, b in pairwise(glyph for glyph in page if glyph.text != " "):
+            if a.element == b.element and abs(a.baseline - b.baseline) < 1:
+                assert b.left - a.right < 2.5 * a.size, f"page {number}"
 
 
 def test_pages_are_full_and_inside_the_margins(product):
@@ -109,7 +108,9 @@ def test_hangul_is_searchable_and_never_broken_inside_a_word(built):
         (a[-4:], b[:3]) for a, b in pairwise(printed) if re.fullmatch("[가-힣]{2}", a[-1:] + b[:1])
     ]
     assert len(breaks) > 100
-    assert [(a, b) for a, b in breaks if a + b in text and f"{a} {b}" not in text] == []
+    # A formula is drawn, so a line that starts with one seems to start after it.
+    spaced = re.sub(r" \$[^$]*\$(?=[가-힣])", " ", text)
+    assert [(a, b) for a, b in breaks if a + b in text and f"{a} {b}" not in spaced] == []
 
 
 def test_no_line_is_stretched(product):

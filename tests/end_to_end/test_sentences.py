@@ -54,7 +54,7 @@ class Case:
         chapters = "data", "a", "b", "c", "methods", "model", "pitfalls"
         lab = open_lab(BUNDLED_LAB, language="en", chapters=chapters)
         document = Document(lab, self, Cache(cache_folder()))
-        document.compose()
+        document.compose(document.studies.variables())
         html = re.sub(r"<(style|svg).*?</\1>", "", document.html("print"), flags=re.DOTALL)
         self.text = " ".join(unescape(re.sub("<[^>]*>", "", html)).split())
         self.problems = self.facts("core")["problems"]

@@ -67,7 +67,8 @@ def test_all_figures(worker, tmp_path, monkeypatch, names, language):
     store = Cache(cache_folder())
     supplier = CachedSupplier.of_lab(lab, store, worker)
     supplier.figure = requests.append
-    Document(lab, supplier, store).compose()
+    document = Document(lab, supplier, store)
+    document.compose(document.studies.variables())
 
     assert len(requests) >= 8
     for request in requests:

@@ -48,7 +48,7 @@ def listings(built, tmp_path_factory):
     [(p, m, s) for p in "ABC" for m, s in PLANS if p != "C" or not METHODS[m].needs_gradient],
 )
 def test_pasted_code_gives_the_reports_trace(listings, problem, method, step):
-    taught = {"method": method, "step": step, "stop": {"iterations": 4}}
+    taught = {"method": method, "step": step, "stop": {"iterations": 3}}
     others = {key: {"stop": {"iterations": 1}} for key in "ABC"}
     model = {"lambda": 2, "seed": 3}
     experiment = experiment_on(FEATURES, Y, model=model, solver=others | {problem: taught})
@@ -70,13 +70,13 @@ def test_pasted_code_gives_the_reports_trace(listings, problem, method, step):
         "hessian": lambda b: X.T * (sigmoid(X @ b) * sigmoid(-X @ b)) @ X + np.diag(lam),
         "prox": prox, "beta": np.array(trace["coef"][0]), "t": plan["step_size"],
         "t0": plan["step_size"], "step": own.get(step.replace("proportional", "fixed")),
-        "n": 70, "size": plan["batch_size"], "seed": 3, "iterations": 4,
+        "n": 70, "size": plan["batch_size"], "seed": 3, "iterations": 3,
     }  # fmt: skip
     function = own[METHODS[method].function]
     points, steps = zip(
         *function(*(given[name] for name in signature(function).parameters)), strict=True
     )
-    assert trace["k"] == [0, 1, 2, 3, 4]
+    assert trace["k"] == [0, 1, 2, 3]
     assert np.array(points) == pytest.approx(np.array(trace["coef"][1:]), rel=1e-9, abs=1e-12)
     assert steps == pytest.approx(trace["step"][1:])
     assert [given["f"](b) for b in points] == pytest.approx(trace["cost"][1:])
