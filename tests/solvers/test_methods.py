@@ -114,3 +114,12 @@ def test_only_the_methods_own_work_is_counted(diabetes, method):
 def test_the_fixed_step_allows_for_the_curvature_of_the_penalty(diabetes):
     curvature = np.linalg.norm(diabetes[0], 2) ** 2 / 4 + 10
     assert Plan(step="fixed").first_step(objective(diabetes, "B")) == pytest.approx(1 / curvature)
+
+
+@pytest.mark.parametrize("method", ["subgradient", "minibatch"])
+def test_diminishing_steps_fall_with_the_root_of_k(diabetes, method):
+    plan = Plan(method, "diminishing", 0.004, Stopping(9))
+    steps = solve(
+        objective(diabetes, "C" if method == "subgradient" else "A"), ONES, plan
+    ).trace.step
+    assert steps[[1, 4, 9]] == pytest.approx([0.004, 0.002, 0.004 / 3])
