@@ -15,7 +15,18 @@ class Estimate(TypedDict):
     odds_high: float
 
 
+class Likelihood(TypedDict):
+    deviance: float
+    null_deviance: float  # of the intercept alone
+    parameters: int
+    aic: float
+    statistic: float  # of the likelihood-ratio test against the intercept alone
+    df: int
+    p: float
+
+
 class Inference(TypedDict):
+    likelihood: Likelihood
     rows: list[Estimate]
     strongest: Estimate
     unclear: list[str]
@@ -37,6 +48,13 @@ class CoefficientPath(TypedDict):
     validation: Validation | None
 
 
+class Cut(TypedDict):
+    threshold: float
+    sensitivity: float
+    specificity: float
+    accuracy: float
+
+
 class Quality(TypedDict):
     penalty: str
     auc: float
@@ -48,6 +66,7 @@ class Quality(TypedDict):
     majority: float
     sensitivity: float
     specificity: float
+    cuts: list[Cut]
 
 
 class ModelFacts(TypedDict):

@@ -1,9 +1,9 @@
-"""Standard errors and intervals of the maximum likelihood estimate."""
+"""Standard errors, intervals and tests of the maximum likelihood estimate."""
 
 import numpy as np
-from scipy.special import ndtr, ndtri
+from scipy.special import chdtrc, ndtr, ndtri
 
-from report.facts.fitted import Estimate, Inference
+from report.facts.fitted import Estimate, Inference, Likelihood
 from report.studies.problem import Problem
 from solvers.losses.logistic import logistic_hessian
 
@@ -18,9 +18,26 @@ def wald_table(problem: Problem) -> Inference:
     errors = np.sqrt(((design.standard.to_original() @ vectors) ** 2 / values).sum(axis=1))
     rows = list(map(_estimate, design.terms, coef.tolist(), errors.tolist()))
     return Inference(
+        likelihood=_likelihood(problem),
         rows=rows,
         strongest=max(rows[1:], key=lambda row: abs(row["coef"] / row["se"])),
         unclear=[row["term"] for row in rows[1:] if row["low"] <= 0 <= row["high"]],
+    )
+
+
+def _likelihood(problem: Problem) -> Likelihood:
+    counts = np.unique(problem.design.y, return_counts=True)[1]
+    deviance, null = 2 * problem.least, -2 * float(counts @ np.log(counts / counts.sum()))
+    parameters = len(problem.optimum)
+    statistic, df = max(0.0, null - deviance), parameters - (len(counts) - 1)
+    return Likelihood(
+        deviance=deviance,
+        null_deviance=null,
+        parameters=parameters,
+        aic=deviance + 2 * parameters,
+        statistic=statistic,
+        df=df,
+        p=float(chdtrc(df, statistic)),
     )
 
 

@@ -3,11 +3,12 @@
 import numpy as np
 from sklearn.metrics import roc_auc_score, roc_curve
 
-from report.facts.fitted import Quality
+from report.facts.fitted import Cut, Quality
 from solvers.arrays import Array
 from solvers.losses.logistic import sigmoid
 
 ROC_POINTS = 200
+THRESHOLDS = 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9
 
 
 def quality(signal: Array, y: Array, penalty: str) -> Quality:
@@ -28,4 +29,15 @@ def quality(signal: Array, y: Array, penalty: str) -> Quality:
         majority=max(share, 1 - share),
         sensitivity=float(confusion[1, 1] / y.sum()),
         specificity=float(confusion[0, 0] / (1 - y).sum()),
+        cuts=[_cut(probability > threshold, y == 1, threshold) for threshold in THRESHOLDS],
+    )
+
+
+def _cut(called: np.ndarray, positive: np.ndarray, threshold: float) -> Cut:
+    right = called == positive
+    return Cut(
+        threshold=threshold,
+        sensitivity=float(right[positive].mean()),
+        specificity=float(right[~positive].mean()),
+        accuracy=float(right.mean()),
     )
