@@ -29,6 +29,11 @@ def _reading_notes(data: DataFacts) -> list[str]:
     if data["left_out"]:
         columns = ", ".join(f"{column['name']} ({column['reason']})" for column in data["left_out"])
         lines.append(f"Left out: {columns}.")
+    if any(c["reason"] == "sparse" for c in data["left_out"]) or incomplete > data["rows"]:
+        lines.append(
+            "Under half of the rows are complete in every column. To fill in the missing cells "
+            'instead, set impute = "median" under [data].'
+        )
     if data["rare"]:
         columns = ", ".join(column["name"] for column in data["rare"])
         lines.append(

@@ -6,7 +6,9 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-Reason = Literal["constant", "date", "index", "identifier", "empty", "unselected", "rare"]
+Reason = Literal[
+    "constant", "date", "index", "identifier", "empty", "unselected", "rare", "sparse", "repeated"
+]
 
 # What is published about a smaller level or class gives its rows away.
 FEWEST_ROWS = 3

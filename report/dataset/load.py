@@ -11,6 +11,7 @@ from report.dataset.columns import Column, is_missing, read_column
 from report.dataset.dataset import FEWEST_ROWS, Dataset, LeftOut, RareLevels, Reason
 from report.dataset.missing import MissingCodes, is_marker
 from report.dataset.privacy import printable
+from report.dataset.repeats import repeated_indicators, without_columns
 from report.dataset.rows import Selection, select_rows
 from report.dataset.target import read_target
 from report.dataset.terms import encode, fill_matrix, term_names
@@ -26,6 +27,11 @@ def load_dataset(path: Path, settings: DataSettings) -> Dataset:
     table = read_table(
         path, sheet=settings.sheet, encoding=settings.encoding, target=settings.target or ""
     )
+    return shape_table(table, settings)
+
+
+def shape_table(table: Table, settings: DataSettings) -> Dataset:
+    """Uses the table up: each column's text is freed once it is read."""
     file, order = table.file, table.names
     if not len(table):
         raise InputError(f"{file} has column names but no rows of data.")
@@ -38,7 +44,9 @@ def load_dataset(path: Path, settings: DataSettings) -> Dataset:
     columns, reasons = _read_features(table, target, settings, missing, marks)
 
     guarded = [n for n, c in columns.items() if isinstance(c, Categories) and n not in declared]
-    selection = select_rows(file, target, labels, columns, guarded)
+    selection = select_rows(
+        file, target, labels, columns, guarded, tuple(columns) if settings.features else ()
+    )
     rows = selection.rows
     for name, reason in selection.useless.items():
         del columns[name]
@@ -62,8 +70,13 @@ def load_dataset(path: Path, settings: DataSettings) -> Dataset:
         for level in (encoding.reference, *encoding.levels)
         if is_marker(level)
     ]
+    indicators = {f"{e.column}={level}" for e in encodings.values() for level in e.levels}
+    matrix = fill_matrix(file, columns, encodings, rows, len(names))
+    repeats = repeated_indicators(matrix, [at for at, n in enumerate(names) if n in indicators])
+    left_out += tuple(LeftOut(names[at], "repeated") for at in repeats)
+    names = tuple(name for at, name in enumerate(names) if at not in repeats)
     return Dataset(
-        features=fill_matrix(file, columns, encodings, rows, len(names)),
+        features=without_columns(matrix, repeats),
         y=labels.codes[rows].astype(np.float64),
         names=names,
         target=target,

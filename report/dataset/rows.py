@@ -26,9 +26,17 @@ class Selection:
 
 
 def select_rows(
-    file: str, target: str, labels: Categories, columns: dict[str, Column], guarded: Collection[str]
+    file: str,
+    target: str,
+    labels: Categories,
+    columns: dict[str, Column],
+    guarded: Collection[str],
+    named: Collection[str],
 ) -> Selection:
-    """`guarded` names the categorical columns whose rare levels must not be printed."""
+    """`guarded` names the categorical columns whose rare levels must not be printed.
+
+    The `named` ones were asked for, and stay however many rows they cost.
+    """
     labelled = labels.codes >= 0
 
     def useless_on(rows: Mask, names: Collection[str]) -> dict[str, Reason]:
@@ -45,8 +53,13 @@ def select_rows(
         rows = labelled.copy()
         for cost in lost.values():
             rows &= ~cost
-        if 2 * rows.sum() < labelled.sum():
-            raise InputError(_too_sparse(file, lost, int(rows.sum()), int(labelled.sum())))
+        spare = [name for name in lost if name not in named]
+        if 2 * rows.sum() < labelled.sum() and spare and len(used) > 1:
+            dropped[max(spare, key=lambda name: int(lost[name].sum()))], rare = "sparse", {}
+            continue
+        if not rows.any():
+            flat: dict[str, Reason] = {}
+            break
         flat = {} if rows.all() else useless_on(rows, used)
         # A column that is left out must not cost rows, and those rows may revive the others.
         if costly := next((name for name in flat if name in lost), None):
@@ -79,21 +92,3 @@ def _useless(column: Column, rows: Mask, guarded: bool) -> Reason | None:
     if guarded and isinstance(column, Categories):
         return "rare" if np.count_nonzero(column.counts(rows) >= FEWEST_ROWS) < 2 else None
     return None
-
-
-def _too_sparse(file: str, gaps: dict[str, Mask], left: int, total: int) -> str:
-    causes = []
-    remaining = sorted(gaps, key=lambda name: int(gaps[name].sum()))
-    # Name only as many columns as must go for half of the rows to stay.
-    lost = np.zeros_like(gaps[remaining[0]])
-    for name in remaining:
-        if 2 * (lost | gaps[name]).sum() > total:
-            causes.append(f"column {quote(name)} is missing in {gaps[name].sum():,}")
-        else:
-            lost |= gaps[name]
-    listed = ", ".join(causes[:-6:-1]) + (", …" if len(causes) > 5 else "")
-    return (
-        f"{file}: only {left:,} of {total:,} rows are complete, because {listed}. Fill in or "
-        f"delete {'these columns' if len(causes) > 1 else 'that column'}, or list the others "
-        "in `features` in lab.toml."
-    )

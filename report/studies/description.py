@@ -43,7 +43,7 @@ def describe_data(experiment: Experiment) -> DataFacts:
                 "rows": int(dataset.features[:, dataset.names.index(r.term)].sum()),
             }
             for r in dataset.rare
-            if r.term
+            if r.term in dataset.names
         ],
         numbered=list(dataset.numbered),
         markers=[

@@ -126,7 +126,6 @@ def test_numbers(load, columns, options, values):
         ([1, 2, "-inf"], "line 4, column 'k': '-inf' is infinite"),
         (["12%", "0.3"], "has a unit that other cells lack"),
         (["2kg", "300g"], "'300g' is not in 'kg'"),
-        (["", "", 1, "", 2], "column 'k' is missing in 24"),
         ([1, "", 2, ""], "every row where 'y' is '1'.*column 'k'"),
     ],
 )

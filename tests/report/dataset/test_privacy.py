@@ -45,7 +45,7 @@ def test_a_column_of_remarks_costs_no_rows(load, usual):
 def test_levels_are_counted_on_the_rows_that_stay(load):
     columns = {"j": column("once"), "k": column(*["thrice"] * 3), "m": column("a", "a", *"ccc")}
     data = load(columns)
-    assert (len(data.y), data.names) == (35, ("x", "j=b", "k=b", "m=b"))
+    assert (len(data.y), [e.levels for e in data.encoded]) == (35, [("b",)] * 3)
 
 
 def test_categorical_keeps_every_level(load):
