@@ -24,12 +24,27 @@ def describe(results: Results) -> list[str]:
 
 def _reading_notes(data: DataFacts) -> list[str]:
     lines = []
+    if where := data["where"]:
+        lacking = f", and {where['undecided']:,} more for a missing value" * bool(
+            where["undecided"]
+        )
+        lines.append(
+            f"Kept where {where['condition']}. Rows left out: {where['failed']:,}{lacking}."
+        )
+    if data["formula"]:
+        lines.append(f"Formula: {data['formula']}")
+    if data["imputed"]:
+        columns = ", ".join(f"{item['name']} ({item['count']:,})" for item in data["imputed"])
+        lines.append(f"Missing cells filled with the median or the commonest level: {columns}.")
     if incomplete := data["incomplete_rows"] - data["rare_rows"]:
         lines.append(f"Incomplete rows left out: {incomplete:,}.")
     if data["left_out"]:
         columns = ", ".join(f"{column['name']} ({column['reason']})" for column in data["left_out"])
         lines.append(f"Left out: {columns}.")
-    if any(c["reason"] == "sparse" for c in data["left_out"]) or incomplete > data["rows"]:
+    features_lack = any(column["name"] != data["target"] for column in data["missing"])
+    if any(column["reason"] == "sparse" for column in data["left_out"]) or (
+        features_lack and incomplete > data["rows"]
+    ):
         lines.append(
             "Under half of the rows are complete in every column. To fill in the missing cells "
             'instead, set impute = "median" under [data].'

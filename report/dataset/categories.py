@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -27,6 +28,28 @@ class Categories:
 
     def counts(self, rows: NDArray[np.bool_] | slice = slice(None)) -> NDArray[np.intp]:
         return np.bincount(self.codes[rows] + 1, minlength=len(self.levels) + 1)[1:]
+
+
+@dataclass(frozen=True)
+class Level:
+    """A level as it is printed, and the column's own levels that it stands for."""
+
+    label: str
+    members: tuple[str, ...]
+    pooled: bool = False
+
+    def holds(self, column: Categories) -> NDArray[np.bool_]:
+        members = set(self.members)
+        places = [at for at, level in enumerate(column.levels) if level in members]
+        return column.codes == places[0] if len(places) == 1 else np.isin(column.codes, places)
+
+
+def find_level(levels: Sequence[str], wanted: str | float) -> int | None:
+    """Where the level is that a setting means, whatever its spelling."""
+    if (text := clean(str(wanted))) in levels:
+        return levels.index(text)
+    keys = {level_key(text), float(wanted)} if isinstance(wanted, bool) else {level_key(text)}
+    return next((at for at, level in enumerate(levels) if level_key(level) in keys), None)
 
 
 def distinct_cells(cells: pa.ChunkedArray) -> tuple[list[str], NDArray[np.int32]]:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from report.dataset import dates, identifiers
 from report.dataset.categories import Categories, read_categories
-from report.dataset.dataset import Reason
+from report.dataset.dataset import Reason, Rows
 from report.dataset.missing import MissingCodes
 from report.dataset.numeric import Numbers, read_numbers
 from report.errors import InputError
@@ -80,6 +80,12 @@ def _apparent_role(words: str, sample: list[str]) -> Reason | None:
 
 def is_missing(column: Column) -> NDArray[np.bool_]:
     return column.codes < 0 if isinstance(column, Categories) else np.isnan(column)
+
+
+def take(column: Column, rows: Rows) -> Column:
+    if isinstance(column, Categories):
+        return Categories(column.levels, column.codes[rows])
+    return column[rows]
 
 
 def uninformative(column: Column, rows: NDArray[np.bool_] | slice = slice(None)) -> Reason | None:

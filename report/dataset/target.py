@@ -4,7 +4,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from report.dataset.categories import Categories, level_key, read_categories
+from report.dataset.categories import Categories, find_level, level_key, read_categories
 from report.dataset.missing import MissingCodes
 from report.dataset.polarity import affirmative, named_by
 from report.errors import InputError, suggest
@@ -45,13 +45,8 @@ def _default_positive(name: str, first: str, second: str) -> int:
 
 
 def _named_positive(file: str, name: str, levels: tuple[str, ...], positive: str | int) -> int:
-    keys = [level_key(level) for level in levels]
-    spellings = (
-        [str(positive), str(int(positive))] if isinstance(positive, bool) else [str(positive)]
-    )
-    for key in map(level_key, spellings):
-        if key in keys:
-            return keys.index(key)
+    if (at := find_level(levels, positive)) is not None:
+        return at
     raise InputError(
         f"{file}: `positive` is {quote(str(positive))}, but column {quote(name)} holds "
         f"{quote_some(levels)}. {suggest(str(positive), levels)}",

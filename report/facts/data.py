@@ -43,6 +43,16 @@ class Marker(TypedDict):
     meaning: str
 
 
+class Where(TypedDict):
+    condition: str
+    failed: int
+    undecided: int
+
+
+class Filled(Count):
+    commonest: bool
+
+
 class Condition(TypedDict):
     raw: float
     scaled: float
@@ -72,6 +82,9 @@ class DataFacts(TypedDict):
     negatives: int
     positive_share: float
     features: list[Feature]
+    formula: str
+    where: Where | None
+    imputed: list[Filled]
     incomplete_rows: int
     missing: list[Count]
     zeros: list[Count]

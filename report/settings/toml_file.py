@@ -78,6 +78,8 @@ def _check_keys(content: dict[str, Any], section: type[Section], path: str = "")
         kind = known[key]
         if _is_table(kind) and isinstance(value, dict):
             _check_keys(value, kind, f"{path}{key}.")
+        if get_args(kind)[1:] == (type(None),):
+            kind = get_args(kind)[0]
         if get_origin(kind) is Literal and value not in get_args(kind):
             hint = suggest(str(value), get_args(kind))
             raise InputError(f"{path}{key}: unknown value {value!r}. {hint}", path + key)

@@ -5,7 +5,7 @@ from pathlib import PurePath
 import numpy as np
 
 from report.dataset.dataset import FEWEST_ROWS
-from report.facts.data import Condition, DataFacts, Feature
+from report.facts.data import Condition, DataFacts, Feature, Where
 from report.studies.design import Design
 from report.studies.experiment import Experiment
 
@@ -13,6 +13,8 @@ from report.studies.experiment import Experiment
 def describe_data(experiment: Experiment) -> DataFacts:
     dataset, design = experiment.dataset, experiment.design
     rows, positives, terms = len(dataset.y), int(dataset.y.sum()), design.terms
+    where = dataset.where
+    filtered = where.failed + where.undecided if where else 0
     facts = DataFacts(
         file=PurePath(experiment.settings.data.file).name,
         sha256=experiment.table_digest,
@@ -25,7 +27,16 @@ def describe_data(experiment: Experiment) -> DataFacts:
         negatives=rows - positives,
         positive_share=positives / rows,
         features=_features(experiment),
-        incomplete_rows=dataset.rows_read - rows,
+        formula=dataset.formula,
+        where=Where(condition=where.condition, failed=where.failed, undecided=where.undecided)
+        if where
+        else None,
+        imputed=[
+            {"name": item.column, "count": int(item.cells.sum()), "commonest": item.commonest}
+            for item in dataset.imputed
+            if item.cells.any()
+        ],
+        incomplete_rows=dataset.rows_read - filtered - rows,
         missing=[{"name": name, "count": count} for name, count in dataset.missing if count],
         zeros=[{"name": name, "count": count} for name, count in dataset.zeros if count],
         left_out=[{"name": c.name, "reason": c.reason} for c in dataset.left_out],
@@ -40,10 +51,12 @@ def describe_data(experiment: Experiment) -> DataFacts:
                 "name": r.column,
                 "levels": r.levels,
                 "term": r.term,
-                "rows": int(dataset.features[:, dataset.names.index(r.term)].sum()),
+                "rows": int(dataset.features[:, dataset.names.index(r.term)].sum())
+                if r.term in dataset.names
+                else r.rows,
             }
             for r in dataset.rare
-            if r.term in dataset.names
+            if r.term
         ],
         numbered=list(dataset.numbered),
         markers=[

@@ -75,7 +75,7 @@ class Experiment:
             return self
         rng = np.random.default_rng(self.settings.model.seed)
         rows = stratified_sample(y, DEMONSTRATION_ROWS, rng)
-        dataset = replace(self.dataset, features=self.dataset.features[rows], y=y[rows])
+        dataset = self.dataset.subset(rows)
         settings = with_penalties_scaled(
             self.settings, self.lam, lambda lam, _: _two_digits(lam * len(rows) / len(y))
         )

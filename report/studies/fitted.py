@@ -26,7 +26,8 @@ def study(experiment: Experiment) -> Findings[ModelFacts]:
     model, terms = experiment.settings.model, experiment.design.terms
     rng, dataset = np.random.default_rng(model.seed), experiment.dataset
     rows = stratified_sample(dataset.y, max(FEWEST_ROWS, MOST_CELLS // len(terms)), rng)
-    features, y = dataset.features[rows], dataset.y[rows]
+    sample = dataset.subset(rows)
+    features, y = sample.features_learnt_from, sample.y
     rare = int(min(y.sum(), len(y) - y.sum()))
     count = min(model.folds, rare // RARE_ROWS_A_FOLD)
     folds = validation.make_folds(y, count, rng) if count >= FEWEST_FOLDS else None
@@ -48,7 +49,7 @@ def study(experiment: Experiment) -> Findings[ModelFacts]:
         facts["inference"] = inference = wald_table(unpenalised)
         tables["inference.csv"] = records_csv(inference["rows"])
 
-    X, shown = Scaling.standard(features).design(features), experiment.leading[1:]
+    X, shown = Scaling.standard(sample.features).design(sample.features), experiment.leading[1:]
     for penalty in _penalties_with_paths(experiment):
         grid = np.geomspace(*validation.GRID_ENDS[penalty], 16 if len(terms) < MANY_TERMS else 7)
         coef, lams = validation.path(X, y, penalty, grid), grid * len(y)

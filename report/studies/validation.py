@@ -1,5 +1,6 @@
-"""Regularisation paths and cross-validation. All scaling is fitted on the training rows."""
+"""Regularisation paths and cross-validation. Scaling and imputing see only the training rows."""
 
+from collections.abc import Callable
 from itertools import combinations
 
 import numpy as np
@@ -12,6 +13,9 @@ from solvers.losses.logistic import softplus
 # λ for each row, from strong to weak. The grids do not look at y, so they leak nothing. With
 # standardised features, an L1 penalty of 1/2 a row zeroes every coefficient.
 GRID_ENDS = {"ridge": (10.0, 1e-4), "lasso": (0.5, 5e-4)}
+
+# The matrix, or how to make it from a mask of the rows that may be learnt from.
+Features = Array | Callable[[np.ndarray], Array]
 
 
 def make_folds(y: Array, count: int, rng: np.random.Generator) -> np.ndarray:
@@ -34,16 +38,18 @@ def path(X: Array, y: Array, penalty: str, grid: Array) -> Array:
 
 
 def held_out_signals(
-    features: Array, y: Array, held: np.ndarray, penalty: str, grid: Array
+    features: Features, y: Array, held: np.ndarray, penalty: str, grid: Array
 ) -> Array:
     """Xβ of the held rows for each λ, from fits that saw only the other rows."""
+    if callable(features):
+        features = features(~held)
     scaling = Scaling.standard(features[~held])
     coefficients = path(scaling.design(features[~held]), y[~held], penalty, grid)
     return scaling.design(features[held]) @ coefficients.T
 
 
 def out_of_fold_signals(
-    features: Array, y: Array, folds: np.ndarray, penalty: str, grid: Array
+    features: Features, y: Array, folds: np.ndarray, penalty: str, grid: Array
 ) -> Array:
     signals = np.empty((len(y), len(grid)))
     for fold in range(folds.max() + 1):
@@ -56,7 +62,7 @@ def row_losses(signals: Array, y: Array) -> Array:
 
 
 def nested_choice(
-    features: Array, y: Array, folds: np.ndarray, penalty: str, grid: Array
+    features: Features, y: Array, folds: np.ndarray, penalty: str, grid: Array
 ) -> np.ndarray:
     """For each fold, the index of the λ that cross-validation over the other folds picks.
 

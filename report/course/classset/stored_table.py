@@ -1,5 +1,6 @@
 """The lab's table as it was read for a class set, so that a later reader cannot change the set."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import msgspec
@@ -44,4 +45,5 @@ def current_table(lab: Lab, stored: StoredTable | None) -> StoredTable:
     )
     if stored and (stored.source_sha256, stored.settings) == (source, settings):
         return stored
-    return StoredTable(source, settings, load_dataset(lab.table, lab.settings.data))
+    dataset = load_dataset(lab.table, lab.settings.data)
+    return StoredTable(source, settings, replace(dataset, refill=None))

@@ -1,7 +1,7 @@
 """A student's variant: a stratified subsample and a λ, from the lab's seed and the id alone."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from decimal import ROUND_DOWN, Context
 
 import msgspec
@@ -71,7 +71,7 @@ def draw_variant(course: Course, student_id: str, draw: int) -> Experiment | Non
     rng = np.random.default_rng(int(digest(settings.model.seed, student_id, draw), 16))
     size = round(settings.class_set.fraction * len(whole.y))
     rows = stratified_sample(whole.y, size, rng, at_least=2)
-    sample = Experiment(_subsample(whole, rows), settings)
+    sample = Experiment(whole.subset(rows), settings)
     lam_max = sample.design.lam_max
     if np.ptp(sample.dataset.features, axis=0).min() == 0 or lam_max < 1e-9:
         return None
@@ -97,18 +97,6 @@ def data_csv(dataset: Dataset) -> bytes:
         for row in np.column_stack([dataset.features, dataset.y])
     )
     return csv_text([[*dataset.names, dataset.target], *rows]).encode()
-
-
-def _subsample(whole: Dataset, rows: np.ndarray) -> Dataset:
-    """With the counts that the data chapter reports made true of these rows."""
-    features = whole.features[rows]
-    zeros = tuple(
-        (name, int(np.sum(features[:, whole.names.index(name)] == 0)))
-        for name, _ in whole.zeros
-        if name in whole.names
-    )
-    read = len(rows) + whole.rows_read - len(whole.y)
-    return replace(whole, features=features, y=whole.y[rows], zeros=zeros, rows_read=read)
 
 
 def _adjusted(variant: Experiment, adjust: Callable[[Problem], ProblemSettings]) -> Experiment:

@@ -31,7 +31,7 @@ GIVEN = {
         "file", "sha256", "rows", "terms", "target", "positive", "negative", "positives",
         "negatives", "positive_share", "features", "incomplete_rows", "missing", "zeros",
         "left_out", "encoded", "condition", "separation", "dependence", "rare_rows", "rare",
-        "pooled", "numbered",
+        "pooled", "numbered", "formula", "where", "imputed",
     ),
     "setup": (
         "lam", "lam_chosen", "penalise_intercept", "scaling", "start", "seed", "methods",

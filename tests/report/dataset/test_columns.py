@@ -162,5 +162,5 @@ def test_terms_must_differ_and_be_few_enough(load, monkeypatch):
     with pytest.raises(InputError, match="two terms would be named 'k=b'"):
         load({"k": ["a", "b"], "k=b": [1, 2, 3]})
     monkeypatch.setattr(terms, "MAX_TERMS", 2)
-    with pytest.raises(InputError, match="3 terms is over the limit"):
+    with pytest.raises(InputError, match="3 or more terms is over the limit"):
         load({"k": ["a", "b", "c"]})

@@ -7,7 +7,7 @@ import pytest
 import statsmodels.api as sm
 
 from report.dataset import LeftOut, load_dataset
-from report.dataset.repeats import repeated_indicators
+from report.dataset.pruning import repeated_indicators
 from report.errors import InputError
 from report.settings import DataSettings
 
