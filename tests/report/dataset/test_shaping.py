@@ -9,6 +9,7 @@ import pytest
 import statsmodels.api as sm
 import statsmodels.formula.api as smf
 
+from report.commands.summary import describe
 from report.course.classset.stored_table import TABLE, current_table, stored_table
 from report.course.classset.variants import data_csv
 from report.dataset import LeftOut, RareLevels, load_dataset
@@ -19,6 +20,7 @@ from report.settings import DataSettings, ModelSettings, Settings
 from report.settings.lab import open_lab
 from report.studies import fitted, validation
 from report.studies.experiment import Experiment
+from tests.running import page_text
 
 ROWS = 240
 
@@ -353,3 +355,28 @@ def test_a_class_set_stores_and_hands_out_the_shaped_data(gappy, tmp_path):
     expected = np.log(kept.income.fillna(kept.income.median()))[:50]
     np.testing.assert_allclose([float(line.split(",")[0]) for line in lines], expected)
     assert variant.imputed[0].cells.sum() == kept.income[:50].isna().sum()
+
+
+@pytest.mark.parametrize(
+    ("language", "said"),
+    [
+        ("en", ["leaves out {failed} rows", "left out {lacking} rows where", "income ({filled})"]),
+        ("ko", ["뺀 행은 {failed}개", "없는 {lacking}개 행", "income({filled}개)"]),
+    ],
+)
+def test_the_report_and_the_terminal_state_each_step(built, gappy, tmp_path, language, said):
+    gappy.to_csv(tmp_path / "t.csv", index=False)
+    (tmp_path / "lab.toml").write_text(
+        '[data]\nfile = "t.csv"\nformula = "y ~ log(`income`) * sex"\nwhere = "age >= 18"\n'
+        'impute = "median"'
+    )
+    failed, lacking = (gappy.age < 18).sum(), gappy.age.isna().sum()
+    filled = gappy.income[gappy.age >= 18].isna().sum()
+    product = built(tmp_path / "lab.toml", language=language, chapters=("data",))
+    page = " ".join(page_text(product).replace("\u2060", "").split())
+    for words in (*said, "y ~ log(`income`) * sex", "age >= 18"):
+        assert words.format(failed=failed, lacking=lacking, filled=filled) in page
+    terminal = "\n".join(describe(product.results))
+    assert f"left out: {failed}, and {lacking} more" in terminal
+    assert f"income ({filled})" in terminal
+    assert product.results["data"]["incomplete_rows"] == 0
