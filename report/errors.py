@@ -1,5 +1,7 @@
 """The one kind of error that users are meant to see."""
 
+import json
+import shlex
 from collections.abc import Iterable
 from difflib import get_close_matches
 
@@ -18,6 +20,12 @@ class InputError(Exception):
     @classmethod
     def of(cls, error: OSError) -> "InputError":
         return cls(f"{error.filename or 'logitlab'}: {error.strerror or error}")
+
+
+def to_paste(key: str, value: str | list[str]) -> str:
+    """The option that sets a key of lab.toml, quoted for a shell."""
+    written = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+    return f"--set {shlex.quote(f'{key}={written}')}"
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

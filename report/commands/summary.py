@@ -23,7 +23,7 @@ def describe(results: Results) -> list[str]:
 
 
 def _reading_notes(data: DataFacts) -> list[str]:
-    lines = []
+    lines = list(data["reading_notes"])
     if where := data["where"]:
         lacking = f", and {where['undecided']:,} more for a missing value" * bool(
             where["undecided"]

@@ -99,6 +99,18 @@ def read_categories(
     return Categories(tuple(shown[key] for key in rank), codes[positions])
 
 
+def in_order_of_codes(
+    column: Categories, codes: dict[str, float], missing: MissingCodes
+) -> Categories:
+    """A column of value labels, less those whose code is listed in `missing`."""
+    coded = [codes.get(level, np.inf) for level in column.levels]
+    kept = [at for at in np.argsort(coded, kind="stable") if coded[at] not in missing.numbers]
+    # The extra place at the end is where -1 leads.
+    ranks = np.full(len(coded) + 1, -1, dtype=np.int32)
+    ranks[kept] = np.arange(len(kept))
+    return Categories(tuple(column.levels[at] for at in kept), ranks[column.codes])
+
+
 def _told_apart_by_case(keys: dict[str, float | str]) -> list[str]:
     """Genotypes like AA, Aa and aa, and any words that would otherwise all be one level."""
     words = [text for text, key in keys.items() if isinstance(key, str) and not is_yes_or_no(text)]

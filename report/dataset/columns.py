@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from report.dataset import dates, identifiers
-from report.dataset.categories import Categories, read_categories
+from report.dataset.categories import Categories, in_order_of_codes, read_categories
 from report.dataset.dataset import Reason, Rows
 from report.dataset.missing import MissingCodes
 from report.dataset.numeric import Numbers, read_numbers
@@ -42,7 +42,9 @@ def read_column(
         column = None if _too_varied(cells) else read_categories(cells, missing, ".")
         return column if column and identifiers.has_few_levels(column) else None
 
-    if sample and not categorical and (role := _apparent_role(words, sample)):
+    codes = table.value_labels.get(name)
+    is_declared = categorical or codes is not None
+    if sample and not is_declared and (role := _apparent_role(words, sample)):
         if (few := if_few_levels()) or guess:
             return few or role
         if dates.are_written_dates(sample):
@@ -53,7 +55,7 @@ def read_column(
     if guess and sample and not any(map(is_number, sample)) and _too_varied(cells):
         return "identifier"
     decimal = marks.of(name)
-    values = None if categorical else read_numbers(table, name, missing, decimal)
+    values = None if is_declared else read_numbers(table, name, missing, decimal)
     if values is not None:
         if reason := uninformative(values):
             return reason
@@ -63,7 +65,9 @@ def read_column(
     if not guess:
         what, fix = f"categories in column {quote(name)}", "Leave it out, or merge categories."
         check_limit(table.file, pc.count_distinct(cells).as_py(), MAX_TERMS, what, fix)
-    column = read_categories(cells, missing, decimal, declared=categorical)
+    column = read_categories(cells, missing, decimal, declared=is_declared)
+    if codes:
+        column = in_order_of_codes(column, codes, missing)
     if reason := uninformative(column):
         return reason
     return "identifier" if guess and identifiers.levels_identify(words, column) else column

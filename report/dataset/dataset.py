@@ -99,6 +99,8 @@ class Dataset:
     numbered: tuple[str, ...] = ()
     # Column, marker and meaning, where a usual sign of a missing value was read as a value.
     markers: tuple[tuple[str, str, str], ...] = ()
+    # What the terminal says about guesses that were made in reading the file.
+    reading_notes: tuple[str, ...] = ()
     formula: str = ""
     where: Filter | None = None
     imputed: tuple[Imputed, ...] = ()

@@ -86,6 +86,8 @@ def are_labels(words: str, sample: Sequence[str]) -> bool:
     padded = any(re.fullmatch(r"0\d{3,}", cell) for cell in sample)
     if padded and len(set(map(len, sample))) <= 2 and all(map(str.isdigit, sample)):
         return True
+    if _PERSON_NAME.search(words) and any(re.fullmatch(r"\d+[a-zA-Z]", cell) for cell in sample):
+        return True
     return bool(_LABEL_NAME.search(words)) and _may_be_labels(sample)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from report.dataset.categories import Categories, read_categories
+from report.dataset.categories import Categories, in_order_of_codes, read_categories
 from report.dataset.columns import Column, read_column
 from report.dataset.dataset import Filter, Mask, Reason
 from report.dataset.expressions import Scope, evaluate, evaluate_condition
@@ -101,11 +101,13 @@ class Inputs:
 
     def _values(self, name: str) -> Column:
         """A column as it stands, with no guess at its role."""
-        table, decimal, declared = self._table, self._marks.of(name), name in self.declared
+        table, decimal = self._table, self._marks.of(name)
+        declared = name in self.declared or name in table.value_labels
         numbers = None if declared else read_numbers(table, name, self.missing, decimal)
         if numbers is not None:
             return numbers
-        return read_categories(table.columns[name], self.missing, decimal, declared=declared)
+        column = read_categories(table.columns[name], self.missing, decimal, declared=declared)
+        return in_order_of_codes(column, table.value_labels.get(name, {}), self.missing)
 
     def _scope(self, expression: Expression) -> Scope:
         columns = {name: self._values(name) for name in expression.columns}

@@ -17,16 +17,13 @@ from report.dataset.pruning import check_made_terms, prune
 from report.dataset.rows import select_rows
 from report.dataset.terms import fill_matrix, list_terms
 from report.errors import InputError
-from report.reading import Table, read_table
+from report.reading import Table, read_observations
 from report.reading.text import quote
 from report.settings import DataSettings
 
 
 def load_dataset(path: Path, settings: DataSettings) -> Dataset:
-    table = read_table(
-        path, sheet=settings.sheet, encoding=settings.encoding, target=settings.target or ""
-    )
-    return shape_table(table, settings)
+    return shape_table(read_observations(path, settings), settings)
 
 
 def shape_table(table: Table, settings: DataSettings) -> Dataset:
@@ -97,6 +94,7 @@ def shape_table(table: Table, settings: DataSettings) -> Dataset:
         rare_rows=int(np.any([*selection.rare.values()], axis=0).sum()),
         numbered=tuple(coding.numbered),
         markers=_markers(accounts, coding),
+        reading_notes=table.notes,
         formula=inputs.printable(settings.formula or ""),
         where=where,
         imputed=imputed,

@@ -8,8 +8,9 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from report.dataset.categories import distinct_cells
+from report.dataset.dataset import FEWEST_ROWS
 from report.dataset.missing import MissingCodes, is_accounting_dash, may_mean_zero
-from report.errors import InputError
+from report.errors import InputError, to_paste
 from report.reading import Table
 from report.reading.numbers import Mark, as_floats, parse_plain, parse_quantity
 from report.reading.text import fold, quote
@@ -70,7 +71,8 @@ def _fill_in_the_rest(
             is_word[at] = True
     values[rows] = parsed[positions]
     if len(typos := rows[is_word[positions]]):
-        if _is_text(values, [texts[at] for at in np.flatnonzero(is_word)], len(typos)):
+        counts = np.bincount(positions)
+        if _is_text(values, {texts[at]: int(counts[at]) for at in np.flatnonzero(is_word)}):
             return False
         _refuse_typos(table, name, typos)
     if units.any():
@@ -83,11 +85,15 @@ def _fill_in_the_rest(
     return True
 
 
-def _is_text(values: Numbers, words: list[str], word_cells: int) -> bool:
+def _is_text(values: Numbers, words: dict[str, int]) -> bool:
+    """`words` counts each cell that is no number."""
+    word_cells = sum(words.values())
     numbers = values[~np.isnan(values)]
     distinct = len(np.unique(numbers))
     if distinct <= 10 and all(_OPEN_ENDED.fullmatch(fold(word)) for word in words):
         return word_cells > 1  # A scale such as 0, 1, 2, 3+.
+    if distinct <= 10 and sum(count >= FEWEST_ROWS for count in words.values()) >= 3:
+        return True  # As many words as J, Q and K are levels, not typos or codes for a gap.
     suffixes = [match[1] for word in words if (match := _WITH_SUFFIX.fullmatch(fold(word)))]
     if len(suffixes) > max(12, len(words) / 2) and len(set(suffixes)) <= 2:
         return False  # Measurements in a unit that is not known, such as 120 mmHg.
@@ -103,14 +109,19 @@ def _refuse_typos(table: Table, name: str, rows: NDArray[np.intp]) -> NoReturn:
     fix = "Correct it, or list it in `missing`, or the column in `categorical`, in lab.toml."
     if rows[0] == 0:
         fix += " If this row holds units or a second header, delete it."
+    if len(rows) >= FEWEST_ROWS:
+        cell = str(table.columns[name][int(rows[0])].as_py()).strip()
+        options = to_paste("data.missing", [cell]), to_paste("data.categorical", [name])
+        fix += f" As options: {' or '.join(options)}"
     _refuse(table, name, int(rows[0]), f"is not a number{more}. {fix}")
 
 
 def _refuse_marker(table: Table, name: str, row: int, marker: str) -> NoReturn:
     fix = f'Write 0 in its place, or set missing = ["{marker.strip()}"] under [data] in lab.toml'
+    option = to_paste("data.missing", [marker.strip()])
     if fold(marker) == "none":
         fix += ", or list the column in `categorical`"
-    _refuse(table, name, row, f"may mean 0 or a missing value. {fix}.")
+    _refuse(table, name, row, f"may mean 0 or a missing value. {fix}. As an option: {option}")
 
 
 def _check_one_unit(

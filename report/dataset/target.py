@@ -4,7 +4,13 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from report.dataset.categories import Categories, find_level, level_key, read_categories
+from report.dataset.categories import (
+    Categories,
+    find_level,
+    in_order_of_codes,
+    level_key,
+    read_categories,
+)
 from report.dataset.missing import MissingCodes
 from report.dataset.polarity import affirmative, named_by
 from report.errors import InputError, suggest
@@ -23,11 +29,15 @@ def read_target(
     if pc.count_distinct(cells[: 10 * _MANY]).as_py() > _MANY:
         cells = cells[: 10 * _MANY]  # Enough to word the error.
     labels = read_categories(cells, missing, decimal, target=True)
+    if codes := table.value_labels.get(name, {}):
+        labels = in_order_of_codes(labels, codes, missing)
+        positive = next((label for label, code in codes.items() if code == positive), positive)
     if len(labels.levels) != 2:
         raise InputError(_not_two_classes(table, name, labels, missing))
     first, second = labels.levels
     if positive is None:
-        chosen = _default_positive(name, first, second)
+        zero_one = (codes.get(first), codes.get(second)) == (0, 1)
+        chosen = 1 if zero_one else _default_positive(name, first, second)
     else:
         chosen = _named_positive(table.file, name, labels.levels, positive)
     if chosen == 1:

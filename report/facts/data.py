@@ -95,6 +95,7 @@ class DataFacts(TypedDict):
     pooled: list[Pool]
     numbered: list[str]
     markers: list[Marker]
+    reading_notes: list[str]
     condition: Condition | None
     separation: SeparationFacts | None
     dependence: DependenceFacts | None

@@ -6,7 +6,7 @@ from functools import cached_property
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from report.errors import InputError
+from report.errors import InputError, to_paste
 from report.reading.numbers import Mark, parse_number
 from report.reading.table import Table
 from report.reading.text import quote
@@ -53,7 +53,8 @@ class DecimalMarks:
             row = pc.index(self._table.columns[name], votes.example).as_py()
             raise InputError(
                 f"{self._table.where(row, name)}: {quote(votes.example)} may have a decimal mark "
-                'or a thousands separator. Set decimal = "." or "," under [data] in lab.toml.'
+                'or a thousands separator. Set decimal = "." or "," under [data] in lab.toml, '
+                f"or add {to_paste('data.decimal', '.')} or {to_paste('data.decimal', ',')}"
             )
         return mark
 

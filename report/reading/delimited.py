@@ -5,8 +5,8 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Generator
-from contextlib import closing, suppress
+from collections.abc import Generator, Iterator
+from contextlib import closing, contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 
@@ -18,6 +18,7 @@ from report.errors import InputError
 from report.reading.body import Body, collect, take_head, tidy
 from report.reading.header import HEAD_ROWS, Record, find_header
 from report.reading.limits import check_shape
+from report.reading.numbers import Mark, is_number
 from report.reading.table import Table
 from report.reading.text import clean
 
@@ -29,14 +30,23 @@ SAMPLE_BYTES = 2**20
 PARALLEL_BYTES = 2**18
 
 _LONE_RETURN = re.compile(r"\r[^\n]")  # A line end that `_count_lines` misses.
+_WEB_PAGE = re.compile(r"\s*(<|MIME-Version:).*?<(tr|frameset)[\s>]", re.IGNORECASE | re.DOTALL)
+_QUOTED_THEN_SPACE = re.compile(r'"[^"]*" [^\s,;|]')
 _UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _ENCODING_FIX = "Save it as CSV UTF-8, or set `encoding` under [data] in lab.toml."
 
 
-def read_delimited(path: Path, encoding: str | None) -> Table:
-    encoding = clean(encoding or "") or _encoding_of(path)
+def read_delimited(path: Path, encoding: str | None, header: bool | None) -> Table:
+    with text_encoding(path, encoding) as codec:
+        return _read(path, codec, header)
+
+
+@contextmanager
+def text_encoding(path: Path, setting: str | None) -> Iterator[str]:
+    """The codec to open a text file with. Its failures become messages."""
+    encoding = clean(setting or "") or _encoding_of(path)
     try:
-        return _read(path, encoding)
+        yield "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
     except LookupError:
         known = "utf-8, utf-16, cp949 or cp1252"
         raise InputError(
@@ -65,17 +75,27 @@ def _encoding_of(path: Path) -> str:
     return str(found)
 
 
-def _read(path: Path, encoding: str) -> Table:
-    if codecs.lookup(encoding).name == "utf-8":
-        encoding = "utf-8-sig"
+def _read(path: Path, encoding: str, has_header: bool | None) -> Table:
     with path.open(encoding=encoding, newline="") as file:
         opening = file.read(SAMPLE_BYTES)
     if "\0" in opening:
         raise InputError(f"{path.name} holds binary data, not a table. {_ENCODING_FIX}")
+    if _WEB_PAGE.match(opening):
+        raise InputError(
+            f"{path.name} is a web page (HTML), whatever its name says. Open it in a spreadsheet, "
+            "and save it as .xlsx or CSV."
+        )
+    if opening.startswith(("<?xml", "<!DOCTYPE", '{"', "[{")):
+        raise InputError(f"{path.name} is XML or JSON, not a table. Save it as .xlsx or CSV.")
     separator = _separator(opening)
     with closing(_records(path, encoding, separator)) as records:
         head = take_head(records)
-    header = find_header(path.name, "line", head)
+    if has_header is not False and _has_row_names(head, separator, opening):
+        head[0][1].insert(0, "")
+        named, has_header = head[:1], True
+    else:
+        named = head
+    header, notes = find_header(path.name, "line", named, has_header)
     body = None
     # A header may span lines, so the body starts where the next record does.
     below = [record for record in head if record[0] > header[0]]
@@ -87,7 +107,24 @@ def _read(path: Path, encoding: str) -> Table:
         with closing(_records(path, encoding, separator)) as records:
             body = collect(path.name, "line", header, records)
     columns, lines = tidy(path.name, "line", header, body)
-    return Table(path.name, columns, lines, usual_decimal="." if separator in ", " else None)
+    usual: Mark | None = "." if separator in ", " else None
+    return Table(path.name, columns, lines, usual_decimal=usual, notes=notes)
+
+
+def _has_row_names(head: list[Record], separator: str, opening: str) -> bool:
+    """R's write.table starts each row with its name, and gives those no heading."""
+    if len(head) < 3:
+        return False
+    titles, *rows = (cells for _, cells in head)
+    if any(len(row) != len(titles) + 1 for row in rows) or not any(r[-1].strip() for r in rows):
+        return False
+    # Between bare commas, one cell too many is more likely a decimal comma.
+    as_r_writes = separator in " \t" or f'\n"{rows[0][0]}"{separator}' in opening
+    distinct = len({row[0] for row in rows}) == len(rows)
+    named = all(titles) and not any(map(is_number, titles))
+    # Under a title, the first of the rows would be the header.
+    titled = not any(map(is_number, rows[0])) and any(map(is_number, rows[1]))
+    return as_r_writes and distinct and named and not titled
 
 
 def _separator(opening: str) -> str:
@@ -102,9 +139,14 @@ def _separator(opening: str) -> str:
         return max(((rows, width) for width, rows in widths.items() if width > 1), default=(0, 0))
 
     best = max(SEPARATORS, key=agreement)
+    if lines and all(map(_QUOTED_THEN_SPACE.match, lines)):
+        return " "
     if agreement(best)[0]:
         return best
-    return " " if agreement(" ")[0] == len(lines) else ","
+    rows, width = agreement(" ")
+    # Above row names, the header is one cell short.
+    short_header = rows > 1 and rows == len(lines) - 1 and len(lines[0].split()) == width - 1 > 1
+    return " " if rows == len(lines) or short_header else ","
 
 
 def _records(path: Path, encoding: str, separator: str) -> Generator[Record, None, None]:

@@ -1,6 +1,6 @@
 """A table as it was read: named columns, and where each row stood in the file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pyarrow as pa
@@ -14,7 +14,7 @@ from report.reading.text import clean, fold, quote
 @dataclass(frozen=True, eq=False)
 class Table:
     file: str
-    # Text, except for the numeric columns of a Parquet file.
+    # Text, except for the numeric columns of a format that stores types.
     columns: dict[str, pa.ChunkedArray]
     # Counted from 1, as an editor or a spreadsheet shows them.
     lines: NDArray[np.int64]
@@ -23,6 +23,10 @@ class Table:
     usual_decimal: Mark | None = "."
     # Columns whose fractions were stored as numbers, so that their mark is certainly a point.
     stored_numbers: frozenset[str] = frozenset()
+    # The columns that the file declares to be categories, with each label's code if it has one.
+    value_labels: dict[str, dict[str, float]] = field(default_factory=dict)
+    # What the terminal says about guesses that were made in reading.
+    notes: tuple[str, ...] = ()
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -42,9 +46,8 @@ class Table:
         alike = [known for known in self.columns if fold(known) == fold(name)]
         if len(alike) == 1:
             return alike[0]
-        raise InputError(
-            f"{self.file} has no column {quote(name)}. {suggest(name, self.columns)}", setting
-        )
+        hints = " ".join([suggest(name, self.columns), *self.notes])
+        raise InputError(f"{self.file} has no column {quote(name)}. {hints}", setting)
 
     def where(self, row: int, name: str) -> str:
         """The opening of a message about one cell; `row` counts data rows from 0."""

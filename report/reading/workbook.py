@@ -1,4 +1,4 @@
-"""Excel workbooks: .xlsx, .xlsm and .xls."""
+"""Workbooks: .xlsx, .xlsm, .xls and .ods."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -7,38 +7,46 @@ from pathlib import Path
 from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from report.errors import InputError, suggest
-from report.reading import xlsx
+from report.reading import ods, xlsx
 from report.reading.body import collect, take_head, tidy
 from report.reading.header import Record, column_names, find_header
 from report.reading.table import Table
 from report.reading.text import fold, quote
 
 
-def read_workbook(path: Path, sheet_name: str | None, target: str | None, *, zipped: bool) -> Table:
+def read_workbook(
+    path: Path, sheet_name: str | None, target: str | None, has_header: bool | None, *, zipped: bool
+) -> Table:
     try:
-        sheet = _load_sheet(path, sheet_name, target, zipped)
+        if zipped:
+            xlsx.check_unpacked_size(path)
+        surveyed = ods.survey(path) if zipped and ods.is_open_document(path) else {}
+        is_xlsx = zipped and not surveyed
+        sheet = _load_sheet(path, sheet_name, target, is_xlsx, is_ods=bool(surveyed))
+        merges = surveyed[sheet.name] if surveyed else sheet.merged_cell_ranges
         padding: dict[int, list[tuple[int, int]]] = defaultdict(list)
-        for row, column, digits in xlsx.padded_cells(path, sheet.name) if zipped else ():
+        for row, column, digits in xlsx.padded_cells(path, sheet.name) if is_xlsx else ():
             padding[row].append((column, digits))
     except (InputError, OSError, KeyboardInterrupt, SystemExit):
         raise
     except BaseException:  # A Rust panic in calamine is no Exception.
         raise InputError(
-            f"{path.name} is damaged, protected by a password, or not an Excel workbook. "
+            f"{path.name} is damaged, protected by a password, or not a workbook. "
             "Save it again as .xlsx or CSV."
         ) from None
-    header = find_header(path.name, "row", take_head(_records(sheet, padding, {})))
+    head = take_head(_records(sheet, merges, padding, {}))
+    header, notes = find_header(path.name, "row", head, has_header)
     fractions: dict[int, int] = {}
-    body = collect(path.name, "row", header, _records(sheet, padding, fractions))
+    body = collect(path.name, "row", header, _records(sheet, merges, padding, fractions))
     columns, lines = tidy(path.name, "row", header, body)
     names = column_names(path.name, header[1])
     stored = frozenset(name for at, name in enumerate(names) if fractions.get(at, 0) > header[0])
-    return Table(path.name, columns, lines, line_word="row", stored_numbers=stored)
+    return Table(path.name, columns, lines, line_word="row", stored_numbers=stored, notes=notes)
 
 
-def _load_sheet(path: Path, wanted: str | None, target: str | None, zipped: bool) -> CalamineSheet:
-    if zipped:
-        xlsx.check_unpacked_size(path)
+def _load_sheet(
+    path: Path, wanted: str | None, target: str | None, is_xlsx: bool, *, is_ods: bool
+) -> CalamineSheet:
     # From the open file, so that the content decides the format, not the extension.
     with (
         path.open("rb") as file,
@@ -52,9 +60,9 @@ def _load_sheet(path: Path, wanted: str | None, target: str | None, zipped: bool
             raise InputError(f"{path.name} has no sheet {quote(wanted)}. {hint}", "data.sheet")
         passed_over, tables, with_target = [], [], []
         for name in names:
-            if zipped:
+            if is_xlsx:
                 xlsx.check_extent(path, name)
-            sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+            sheet = book.get_sheet_by_name(name, load_merged_cells=not is_ods)
             if sheet.height < 2 or sheet.width < 2:
                 passed_over.append(sheet)  # Empty, a cover note, or a single column.
             elif target is None:
@@ -76,21 +84,24 @@ def _load_sheet(path: Path, wanted: str | None, target: str | None, zipped: bool
 
 def _has_column(path: Path, sheet: CalamineSheet, name: str) -> bool:
     try:
-        _, cells = find_header(path.name, "row", take_head(_records(sheet, {}, {})))
+        (_, cells), _ = find_header(path.name, "row", take_head(_records(sheet, [], {}, {})))
     except InputError:
         return False
-    return fold(name) in map(fold, cells)
+    return fold(name) in (fold(cell or f"#{at}") for at, cell in enumerate(cells, 1))
 
 
 def _records(
-    sheet: CalamineSheet, padding: dict[int, list[tuple[int, int]]], fractions: dict[int, int]
+    sheet: CalamineSheet,
+    merges: list[ods.Merge],
+    padding: dict[int, list[tuple[int, int]]],
+    fractions: dict[int, int],
 ) -> Iterator[Record]:
     """Rows as text. `fractions` receives each column's last row with a stored fraction."""
     if sheet.start is None:
         return
     # calamine starts at the sheet's first row, but at the first column that is used.
     first_column = sheet.start[1]
-    for row, values in enumerate(_unmerged_rows(sheet, first_column)):
+    for row, values in enumerate(_unmerged_rows(sheet, merges, first_column)):
         cells = []
         for at, value in enumerate(values):
             if not isinstance(value, float):
@@ -107,10 +118,12 @@ def _records(
         yield row + 1, cells
 
 
-def _unmerged_rows(sheet: CalamineSheet, first_column: int) -> Iterator[list[object]]:
+def _unmerged_rows(
+    sheet: CalamineSheet, ranges: list[ods.Merge], first_column: int
+) -> Iterator[list[object]]:
     """A cell merged down a column shows its value on each of its rows, so each gets it."""
     merges = defaultdict(list)
-    for (top, left), (bottom, right) in sheet.merged_cell_ranges:
+    for (top, left), (bottom, right) in ranges:
         if left == right and 0 <= left - first_column < sheet.width:
             merges[top].append((left - first_column, bottom))
     running: dict[int, tuple[int, object]] = {}

@@ -45,6 +45,7 @@ class DataSettings(Section, frozen=True):
     missing: tuple[str | int | float, ...] = ()
     suspect_zeros: tuple[str, ...] = ()
     sheet: str | None = None
+    header: bool | None = None
     encoding: str | None = None
     decimal: Literal[".", ","] | None = None
     public: bool = False

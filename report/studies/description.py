@@ -59,6 +59,7 @@ def describe_data(experiment: Experiment) -> DataFacts:
             if r.term
         ],
         numbered=list(dataset.numbered),
+        reading_notes=list(dataset.reading_notes),
         markers=[
             {"name": name, "marker": marker, "meaning": meaning}
             for name, marker, meaning in dataset.markers

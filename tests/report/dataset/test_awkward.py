@@ -180,3 +180,13 @@ def test_a_last_row_may_be_a_person(tmp_path, name):
     people = [f"Ula {at}x" for at in range(59)]
     pd.read_csv(INPUTS / "clean.csv").set_axis([*people, name]).to_csv(tmp_path / "t.csv")
     assert len(load_dataset(tmp_path / "t.csv", DataSettings(file="")).y) == 60
+
+
+def test_a_scale_may_end_in_words_but_one_word_among_numbers_is_asked_about(load):
+    assert len(load({"k": [9, 10, "J", "Q", "K"]}).encoded[0].levels) == 4
+    with pytest.raises(InputError, match=r"""--set 'data.missing=\["absent"\]'"""):
+        load({"k": [7, 9, 10, "absent"]})
+
+
+def test_people_may_be_numbered_with_a_letter(load):
+    assert load({"subject": [*range(100, 138), "207a", "207b"]}).names == ("x",)

@@ -90,6 +90,50 @@ def test_numbers_may_be_names(read, header):
     assert (table.names, len(table)) == (tuple(header.split(",")), 2)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1,2.5,0\n3,4.5,1\n",
+        "Kim,31,yes\nLee,45,no\nPark,50,yes\n",
+        "red,big,yes\nred,small,no\nblue,big,yes\n",
+        "1,N/A,0\n3,4.5,1\n",
+        "1,2,\n3,4.5,1\n5,6,0\n",
+        "1,,\n3,4.5,1\n5,6,0\n",
+    ],
+)
+@pytest.mark.parametrize("title", ["", "Clinic data\n\n"])
+def test_no_header(read, text, title):
+    table = read(title + text)
+    columns = zip(*(line.split(",") for line in text.splitlines()), strict=True)
+    assert contents(table) == {f"#{at}": list(cells) for at, cells in enumerate(columns, 1)}
+    assert "--set data.header=true" in table.notes[0]
+
+
+def test_the_header_setting_overrules(read):
+    assert read("1,2,3\n4,5,6\n", header=True).names == ("1", "2", "3")
+    table = read("a,b\nc,d\n", header=False)
+    assert (contents(table), table.notes) == ({"#1": ["a", "c"], "#2": ["b", "d"]}, ())
+
+
+@pytest.mark.parametrize(
+    ("text", "cell"),
+    [
+        ('"a" "b"\n"1" 5 "x, y"\n"2" 6 "z, w"\n', "x, y"),
+        ('"a","b"\n"1",5,"x"\n"2",6,"z"\n', "x"),
+        ("a b\n1 5 x\n2 6 z\n", "x"),
+        ("a\tb\nMazda RX4\t5\tx\nFiat\t6\tz\n", "x"),
+    ],
+)
+def test_row_names_as_r_writes_them(read, text, cell):
+    table = read(text)
+    assert (table.names, table.cells("a")) == (("#1", "a", "b"), ["5", "6"])
+    assert table.cells("b")[0] == cell
+
+
+def test_a_title_is_no_header_above_row_names(read):
+    assert contents(read("Exported\ttoday\na\tb\tc\n1\t2\tx\n3\t4\ty\n")) == PLAIN
+
+
 def test_a_grade_called_average_is_no_totals_row(read):
     assert len(read("grade,y\nAverage,1\nGood,1\nAverage,0\n")) == 3
 
@@ -100,14 +144,16 @@ def test_a_grade_called_average_is_no_totals_row(read):
         ("", "t.csv is empty"),
         (",,\n", "t.csv is empty"),
         (bytes(range(256)) * 4, "t.csv"),
-        ("%PDF-1.7", "not CSV, Excel or Parquet"),
+        ("%PDF-1.7", "not CSV, Excel"),
         ("a,b,a\n1,2,3\n", "line 1: columns 1 and 3 are both named 'a'"),
         ("a,b,c\n1,2,x\n3,y\n5,6,x\n", "line 3: only 2 of the 3"),
         ("a,b,c\n1,2,x\n3,4,5,y\n", "line 3: 'y' lies beyond"),
         ('a,b,c\n1,2,"x\n3,4,y\n', "line 2: a quoted value"),
-        ("1,2.5,0\n3,4.5,1\n", "line 1: .* look like data"),
-        ("Kim,31,yes\nLee,45,no\nPark,50,yes\n", "look like data"),
-        ("red,big,yes\nred,small,no\nblue,big,yes\n", "look like data"),
+        ("\ufeff\n<META charset=utf-8><TABLE><TR><td>a,b", "HTML"),
+        ("<html>\n<table><tr><td>나이".encode("utf-16"), "HTML"),
+        ("MIME-Version: 1.0\n\n<html><table><tr height=3D2>", "HTML"),
+        ('{"a": 1, "b": 2}', "JSON"),
+        ("id,dose,y\n1,2,5,1\n2,3,5,0\n3,1,5,1\n", "line 2: '1' lies beyond"),
     ],
 )
 def test_bad_files(read, content, message):
