@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 
+from report.settings.assignments import from_option
 from report.settings.lab import Lab, open_lab
 
 
@@ -12,4 +13,5 @@ def lab_from(options: Namespace) -> Lab:
         language=options.lang,
         chapters=options.sections,
         templates=options.templates,
+        assignments=list(map(from_option, options.set)),
     )

@@ -55,6 +55,7 @@ def _parser() -> argparse.ArgumentParser:
     init.add_argument("folder", type=Path, metavar="DIR")
     init.add_argument("--data", type=Path, required=True, metavar="TABLE")
     init.add_argument("--target", metavar="COLUMN", help="default: the last column")
+    _add_set(init)
 
     template = command("template", "template", "Copy a bundled template out for editing.")
     template.add_argument(
@@ -63,6 +64,7 @@ def _parser() -> argparse.ArgumentParser:
     template.add_argument(
         "--templates", type=Path, metavar="DIR", help="default: the lab's folder for them"
     )
+    _add_set(template)
 
     serve = command("serve", "serve", "Preview the report, and reload it on every change.")
     _add_lab_options(serve)
@@ -90,6 +92,13 @@ def _add_out(parser: argparse.ArgumentParser, default: str) -> None:
     )
 
 
+def _add_set(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--set", action="append", default=[], metavar="KEY=VALUE",
+        help="a key of lab.toml, such as data.impute=median; may be repeated",
+    )  # fmt: skip
+
+
 def _add_lab_options(parser: argparse.ArgumentParser, sections: bool = True) -> None:
     parser.add_argument(
         "source", nargs="?", type=Path, metavar="SOURCE",
@@ -97,6 +106,7 @@ def _add_lab_options(parser: argparse.ArgumentParser, sections: bool = True) -> 
     )  # fmt: skip
     parser.add_argument("--target", metavar="COLUMN", help="default: the last column")
     _add_wording_options(parser, "ko")
+    _add_set(parser)
     parser.set_defaults(sections=None)
     if sections:
         parser.add_argument(

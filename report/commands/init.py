@@ -7,16 +7,14 @@ from argparse import Namespace
 from importlib import metadata
 from pathlib import Path
 
-from jinja2 import Environment, StrictUndefined
-
-from report.dataset import load_dataset
+from report.commands.starter import starter_settings
 from report.errors import InputError
-from report.settings import CHAPTERS
+from report.messages import warn
+from report.settings.assignments import from_option
 from report.settings.lab import open_lab
 from report.settings.locations import TEMPLATES
 from report.settings.text_files import read_text
 from report.storage.cache import file_digest
-from report.studies.experiment import Experiment
 
 _STARTERS = TEMPLATES / "init"
 
@@ -28,9 +26,14 @@ def run(options: Namespace) -> int:
     inside = table.resolve().is_relative_to(folder.resolve())
     name = table.resolve().relative_to(folder.resolve()) if inside else Path(table.name)
     copy = folder / name
+    given = list(map(from_option, options.set))
+    lab = open_lab(table, target=options.target, assignments=given)
+    if lab.file:
+        raise InputError(f"{table}: --data needs a table.")
+    settings, refusal = starter_settings(lab, name, given)
     source = _install_source()
     files = {
-        "lab.toml": _settings_text(table, name, options.target),
+        "lab.toml": settings,
         "templates/ko/data.md": read_text(_STARTERS / "override.md"),
         ".github/workflows/publish.yml": read_text(_STARTERS / "publish.yml").replace(
             "@SOURCE@", source
@@ -61,28 +64,11 @@ def run(options: Namespace) -> int:
     )
     if not source:
         print("To publish, set the repository variable LOGITLAB_SOURCE to logitlab's git URL.")
+    if refusal:
+        warn(refusal)
+        print(f"First fill in the TO DO in {folder / 'lab.toml'}, or correct {copy}.")
     print(f"Next: logitlab build {folder / 'lab.toml'}")
     return 0
-
-
-def _settings_text(table: Path, name: Path, target: str | None) -> str:
-    lab = open_lab(table, target=target)
-    if lab.file:
-        raise InputError(f"{table}: --data needs a table.")
-    dataset = load_dataset(lab.table, lab.settings.data)
-    column_of = {f"{e.column}={level}": e.column for e in dataset.encoded for level in e.levels}
-    environment = Environment(
-        undefined=StrictUndefined, trim_blocks=True, keep_trailing_newline=True
-    )
-    # TOML's strings and arrays are JSON's.
-    environment.filters["toml"] = lambda value: json.dumps(value, ensure_ascii=False)
-    return environment.from_string(read_text(_STARTERS / "lab.toml")).render(
-        file=name.as_posix(),
-        dataset=dataset,
-        features=list(dict.fromkeys(column_of.get(term, term) for term in dataset.names)),
-        lam=Experiment(dataset, lab.settings).lam,
-        chapters=CHAPTERS,
-    )
 
 
 def _install_source() -> str:

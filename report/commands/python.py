@@ -2,7 +2,7 @@
 
 import tempfile
 import warnings
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, get_args
@@ -12,6 +12,7 @@ from report.errors import InputError, suggest
 from report.pipeline.publish import publish
 from report.pipeline.report import Report
 from report.settings import Language
+from report.settings.assignments import from_mapping
 from report.settings.lab import open_lab
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ def build(
     sections: Sequence[str] | None = None,
     formats: Sequence[str] = FORMATS,
     templates: Place | None = None,
+    settings: Mapping[str, object] | None = None,
     cache: bool = True,
 ) -> Report:
     """The report on a DataFrame, a table's file, or a lab.toml or its folder.
@@ -47,6 +49,7 @@ def build(
                 language=lang,
                 chapters=None if sections is None else _names(sections),
                 templates=Path(templates) if templates else None,
+                assignments=list(from_mapping(settings or {})),
             )
             wanted = tuple(name for name in FORMATS if name in formats)
             report = publish(lab, wanted, None if out is None else Path(out), cached=cache)

@@ -15,6 +15,7 @@ from report.commands.summary import describe
 from report.errors import InputError
 from report.pipeline.build import build
 from report.pipeline.worker import Worker
+from report.settings.assignments import from_option
 from report.settings.locations import TEMPLATES
 from report.storage.cache import Cache, cache_folder
 
@@ -25,6 +26,8 @@ Stamps = dict[Path, tuple[int, ...] | None]
 def run(options: Namespace) -> int:
     if options.source and not options.source.exists():
         raise InputError(f"{options.source}: no such file.")
+    for option in options.set:  # No edit of a file could mend one that is malformed.
+        from_option(option)
     try:
         preview = Preview(options.port)
     except (OSError, OverflowError):

@@ -7,19 +7,21 @@ from typing import get_args
 
 from report.errors import InputError, suggest
 from report.settings import Language
+from report.settings.assignments import from_option
 from report.settings.problems import posed_problems
 from report.settings.template_folder import bundled_templates
 from report.settings.text_files import read_text
-from report.settings.toml_file import read_settings
+from report.settings.toml_file import read_settings, settings_of_table
 from report.typesetting.overrides import block_names, declared_chapter, parent_of
 
 _BLOCK = re.compile(r"\{% block (\w+) %\}\n?(.*?)\{% endblock %\}", re.DOTALL)
 
 
 def run(options: Namespace) -> int:
-    settings = read_settings(Path("lab.toml")) if Path("lab.toml").exists() else None
+    file, given = Path("lab.toml"), list(map(from_option, options.set))
+    settings = read_settings(file, given) if file.exists() else settings_of_table("", given)
     texts = {name: read_text(file) for name, file in bundled_templates().items()}
-    for posed in posed_problems(settings) if settings else ():
+    for posed in posed_problems(settings):
         for language in get_args(Language):
             chapter = declared_chapter(language, posed.penalty)
             texts.setdefault(f"{language}/{posed.chapter}.md", chapter)
@@ -31,7 +33,7 @@ def run(options: Namespace) -> int:
     if options.name not in texts:
         raise InputError(f"There is no template '{options.name}'. {suggest(options.name, texts)}")
 
-    usual = Path((settings and settings.report.templates) or "templates")
+    usual = Path(settings.report.templates or "templates")
     folder = options.templates or usual
     copy = folder / options.name
     if copy.exists():
@@ -39,7 +41,7 @@ def run(options: Namespace) -> int:
     copy.parent.mkdir(parents=True, exist_ok=True)
     copy.write_bytes(_spelt_out(options.name, texts).encode())
     print(f"Wrote {copy}")
-    if not settings or folder.resolve() != usual.resolve():
+    if not file.exists() or folder.resolve() != usual.resolve():
         print(f"No lab.toml here leads to that folder, so build with: --templates {folder}")
     return 0
 

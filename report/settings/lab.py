@@ -1,24 +1,20 @@
 """Finds the lab that a command means."""
 
 import glob
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from report.errors import InputError, suggest
-from report.settings import (
-    CHAPTERS,
-    FORMAT,
-    DataSettings,
-    Language,
-    Settings,
-)
+from report.settings import CHAPTERS, Language, Settings
+from report.settings.assignments import Assignment, origins
 from report.settings.lines import setting_lines
 from report.settings.locations import BUNDLED_LAB
 from report.settings.problems import chapters_of, posed_problems
 from report.settings.template_folder import check_lab_folder, check_overrides
-from report.settings.toml_file import read_settings
+from report.settings.toml_file import read_settings, settings_of_table
 
 
 @dataclass(frozen=True)
@@ -27,7 +23,8 @@ class Lab:
     folder: Path  # paths in the settings start here
     file: Path | None  # the lab.toml, if there is one
     templates: Path | None  # the instructor's template folder
-    overridden: tuple[str, ...] = ()  # the settings that the command line replaced
+    # The settings that the command line replaced, each with the option that an error names.
+    overridden: dict[str, str] = field(default_factory=dict)
 
     @property
     def table(self) -> Path:
@@ -41,6 +38,7 @@ def open_lab(
     language: Language | None = None,
     chapters: tuple[str, ...] | None = None,
     templates: Path | None = None,
+    assignments: Sequence[Assignment] = (),
 ) -> Lab:
     """`source` is a table, a lab.toml or its folder. The other arguments override the file."""
     if source is None:
@@ -51,30 +49,28 @@ def open_lab(
         raise InputError(f"{source}: no such file.", inputs=[source])
     folder = source.absolute().parent
     file = folder / source.name if source.suffix.lower() == ".toml" else None
+    if target is not None:
+        assignments = [*assignments, Assignment(("data", "target"), target, "")]
     settings = (
-        read_settings(file)
-        if file
-        else Settings(format=FORMAT, data=DataSettings(file=source.name))
+        read_settings(file, assignments) if file else settings_of_table(source.name, assignments)
     )
 
     data, report = settings.data, settings.report
     given = {"report.chapters": chapters, "report.templates": templates}
-    overridden = [setting for setting, value in given.items() if value]
-    if target is not None and target != data.target:
-        data = replace(data, target=target, positive=None)
-        overridden += ["data.target", "data.positive"]
+    overridden = origins(assignments)
+    overridden |= {setting: "" for setting, value in given.items() if value}
     report = replace(
         report, language=language or report.language, chapters=chapters or report.chapters
     )
-    if templates is None and file:
+    if templates is None and (file or report.templates):
         usual = folder / (report.templates or "templates")
         templates = usual if report.templates or usual.is_dir() else None
-        if file != BUNDLED_LAB and (usual.is_dir() or not templates):
+        if file not in (None, BUNDLED_LAB) and (usual.is_dir() or not templates):
             check_lab_folder(folder, usual, report.language)
 
-    settings = replace(settings, data=data, report=report)
+    settings = replace(settings, report=report)
     report = replace(report, chapters=chapters_of(settings, exact=chapters is not None))
-    lab = Lab(replace(settings, report=report), folder, file, templates, tuple(overridden))
+    lab = Lab(replace(settings, report=report), folder, file, templates, overridden)
     with setting_lines(file, overridden):
         if templates and not templates.is_dir():
             message = f"{templates}: no such template folder."

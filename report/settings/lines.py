@@ -1,7 +1,7 @@
-"""Gives an error about a setting the line of lab.toml that holds it."""
+"""Gives an error about a setting the line of lab.toml, or the option, that holds it."""
 
 import tomllib
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -10,18 +10,29 @@ from report.errors import InputError
 
 
 @contextmanager
-def setting_lines(file: Path | None, overridden: Collection[str] = ()) -> Iterator[None]:
-    """`overridden` are the settings that the command line gave, for which the file is blameless."""
+def setting_lines(file: Path | None, overridden: Mapping[str, str]) -> Iterator[None]:
+    """`overridden` are the settings for which the file is blameless, each with its option.
+
+    The option is "" where the message is plain enough without it.
+    """
     try:
         yield
     except InputError as error:
         setting, error.setting = error.setting, None
-        if file and setting and setting not in overridden:
-            line = line_of(setting, file.read_text(encoding="utf-8-sig", errors="replace"))
-            if line:
-                message = str(error).removeprefix(f"{file.name}: ")
-                error.args = (f"{file.name}, line {line}: {message}",)
+        if setting and (places := _places(setting, file, overridden)):
+            message = str(error).removeprefix(f"{file.name}: " if file else "")
+            error.args = (f"{' or '.join(places)}: {message}",)
         raise
+
+
+def _places(setting: str, file: Path | None, overridden: Mapping[str, str]) -> list[str]:
+    if whole := [key for key in overridden if f"{setting}.".startswith(f"{key}.")]:
+        return list(filter(None, [overridden[whole[-1]]]))
+    # Where an option gave only a part of a table, the rest is still the file's.
+    places = [option for key, option in overridden.items() if key.startswith(f"{setting}.")]
+    if file and (line := line_of(setting, file.read_text("utf-8-sig", errors="replace"))):
+        places.append(f"{file.name}, line {line}")
+    return list(filter(None, places))
 
 
 def line_of(setting: str, text: str) -> int | None:

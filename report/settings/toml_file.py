@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal, TypeVar, get_args, get_origin
 
@@ -16,6 +17,7 @@ from report.settings import (
     Settings,
     SolverSettings,
 )
+from report.settings.assignments import Assignment, origins
 from report.settings.lines import line_of_break, setting_lines
 from report.settings.problems import (
     STANDARD,
@@ -30,7 +32,7 @@ from solvers.catalogue import METHODS, PENALTIES
 Kind = TypeVar("Kind", bound=Section)
 
 
-def read_settings(file: Path) -> Settings:
+def read_settings(file: Path, assignments: Sequence[Assignment] = ()) -> Settings:
     text = read_text(file)
     try:
         content = tomllib.loads(text)
@@ -39,11 +41,28 @@ def read_settings(file: Path) -> Settings:
         line = at[1] if at else line_of_break(text)
         reason = re.sub(r" \(at [^()]*\)$", "", str(error))
         raise InputError(f"{file.name}, line {line}: {reason}") from None
-    with setting_lines(file):
+    return _settings(content, file, assignments)
+
+
+def settings_of_table(name: str, assignments: Sequence[Assignment] = ()) -> Settings:
+    return _settings({"data": {"file": name}}, None, assignments)
+
+
+def _settings(
+    content: dict[str, Any], file: Path | None, assignments: Sequence[Assignment]
+) -> Settings:
+    for assignment in assignments:
+        # The file's positive class is a label of the file's target.
+        data = content.get("data") if assignment.key == "data.target" else None
+        if isinstance(data, dict) and data.get("target") != assignment.value:
+            data.pop("positive", None)
+    for assignment in assignments:
+        assignment.apply(content)
+    with setting_lines(file, origins(assignments)):
         if content.setdefault("format", FORMAT) != FORMAT:
             raise InputError(
-                f"{file.name}: format is {content['format']!r}, but this logitlab reads format "
-                f"{FORMAT}. Upgrade logitlab.",
+                f"format is {content['format']!r}, but this logitlab reads format {FORMAT}. "
+                "Upgrade logitlab.",
                 "format",
             )
         _check_keys(content, Settings)

@@ -36,7 +36,7 @@ def test_the_guide_from_top_to_bottom(tmp_path):
                 # What init wrote must build as it is, and with its commented examples turned on.
                 assert logitlab("build", "--format", "html", cwd=folder).returncode == 0
                 examples = re.sub(
-                    r"(?m)^# (\w+ = )", r"\1", (folder / "lab.toml").read_text("utf-8")
+                    r"(?m)^# (\w+ = |\[)", r"\1", (folder / "lab.toml").read_text("utf-8")
                 )
                 write(tmp_path, {"all.toml": examples})
                 assert (
