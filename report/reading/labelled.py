@@ -26,7 +26,13 @@ def read_labelled(path: Path, program: Literal["SPSS", "Stata"], encoding: str |
         _, facts = read(only_facts=True)
         check_shape(path.name, facts.number_rows or 0, facts.number_columns)
         frame, facts = read(only_facts=False)
-    except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError, OverflowError) as e:
+    except (
+        pyreadstat.ReadstatError,
+        pyreadstat.PyreadstatError,
+        ValueError,
+        OverflowError,
+        IndexError,
+    ) as e:
         raise InputError(
             f"{path.name} cannot be read as a file of {program} ({e}). Save it again, or if its "
             "text is at fault, set `encoding` under [data] in lab.toml."
@@ -50,13 +56,13 @@ def _apply_labels(table: Table, name: str, labels: dict[Any, str]) -> list[str]:
     numeric = cells.type != pa.string()
     if numeric and len(codes) > 2 and len(used) < len(codes):
         listed = ", ".join(
-            f"{code:g} is {quote(labels[code])}" for code in used[:2] + used[2:][-3:]
+            f"{code:.15g} is {quote(labels[code])}" for code in used[:2] + used[2:][-3:]
         )
         return [
             f"{name} is read as numbers, since only some have labels ({listed}). "
             "List any that mark a missing value in `missing`."
         ]
-    texts = [labels.get(code) or (f"{code:g}" if numeric else code) for code in codes]
+    texts = [labels.get(code) or (f"{code:.15g}" if numeric else code) for code in codes]
     positions = pc.index_in(cells, pa.array(codes, cells.type))
     table.columns[name] = pc.take(pa.array(texts, pa.string()), positions).fill_null("")
     table.value_labels[name] = dict(zip(texts, codes, strict=True)) if numeric else {}
