@@ -72,6 +72,11 @@ def select_rows(
         if 2 * rows.sum() < labelled.sum() and spare and len(used) > 1:
             dropped[max(spare, key=lambda name: int(lost[name].sum()))], rare = "sparse", {}
             continue
+        # A column that is recorded for one class alone would cost the whole of the other.
+        one_sided = (n for n in spare if n in gaps and not labels.counts(~gaps[n]).all())
+        if len(used) > 1 and not labels.counts(rows).all() and (one := next(one_sided, "")):
+            dropped[one], rare = "sparse", {}
+            continue
         if not rows.any():
             flat: dict[str, Reason] = {}
             break

@@ -126,7 +126,6 @@ def test_numbers(load, columns, options, values):
         ([1, 2, "-inf"], "line 4, column 'k': '-inf' is infinite"),
         (["12%", "0.3"], "has a unit that other cells lack"),
         (["2kg", "300g"], "'300g' is not in 'kg'"),
-        ([1, "", 2, ""], "every row where 'y' is '1'.*column 'k'"),
     ],
 )
 def test_bad_columns(load, cells, message):
@@ -164,3 +163,10 @@ def test_terms_must_differ_and_be_few_enough(load, monkeypatch):
     monkeypatch.setattr(terms, "MAX_TERMS", 2)
     with pytest.raises(InputError, match="3 or more terms is over the limit"):
         load({"k": ["a", "b", "c"]})
+
+
+def test_a_column_recorded_for_one_class_is_left_out_unless_it_is_named(load):
+    data = load({"k": [1, "", 2, ""]})
+    assert (len(data.y), data.left_out[0].name, data.left_out[0].reason) == (40, "k", "sparse")
+    with pytest.raises(InputError, match=r"every row where 'y' is '1'.*column 'k'"):
+        load({"k": [1, "", 2, ""]}, features=("x", "k"))

@@ -113,6 +113,11 @@ def test_settings_take_the_code_or_the_label(survey, missing, positive):
     assert (len(data.y), data.positive) == (49, "stayed home")
 
 
+def test_a_filter_sees_the_labels(survey):
+    data = load(survey, target="outcome", where="지역 != '대구'", missing=(9,))
+    assert (len(data.y), data.encoded[0].levels) == (39, ("부산",))
+
+
 def test_statas_missing_codes_and_a_yes_coded_first(tmp_path):
     frame = CLEAN.assign(age=["a", None, *CLEAN.age[2:]], outcome=2 - CLEAN.outcome)
     pyreadstat.write_dta(
