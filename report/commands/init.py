@@ -27,7 +27,7 @@ def run(options: Namespace) -> int:
     name = table.resolve().relative_to(folder.resolve()) if inside else Path(table.name)
     copy = folder / name
     given = list(map(from_option, options.set))
-    lab = open_lab(table, target=options.target, assignments=given)
+    lab = open_lab(table, target=options.target, assignments=given, home=folder)
     if lab.file:
         raise InputError(f"{table}: --data needs a table.")
     settings, refusal = starter_settings(lab, name, given)

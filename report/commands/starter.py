@@ -11,6 +11,7 @@ from jinja2 import Environment, StrictUndefined
 
 from report.dataset import Dataset, load_dataset
 from report.errors import InputError
+from report.pipeline.own_python import prepared_dataset
 from report.reading import read_observations
 from report.reading.text import clean
 from report.settings import CHAPTERS
@@ -31,7 +32,9 @@ def starter_settings(lab: Lab, file: Path, given: Sequence[Assignment]) -> tuple
     """The text, and why the table cannot be fitted yet, if so."""
     dataset, refusal, needed = None, "", {}
     try:
-        dataset = load_dataset(lab.table, lab.settings.data)
+        dataset = (
+            prepared_dataset(lab) if lab.module else load_dataset(lab.table, lab.settings.data)
+        )
         columns = _columns_used(dataset)
     except InputError as error:
         refusal, columns = clean(str(error)), []

@@ -106,6 +106,9 @@ class Dataset:
     imputed: tuple[Imputed, ...] = ()
     # Class sets do not store it, since a variant is not cross-validated.
     refill: Refill | None = None
+    # All of the table's columns, and the `Table.lines` of the used rows. Old class sets lack them.
+    columns: tuple[str, ...] = ()
+    lines: NDArray[np.int64] | None = None
 
     def subset(self, rows: Rows) -> "Dataset":
         """With the counts that the data chapter reports made true of these rows."""
@@ -116,6 +119,7 @@ class Dataset:
             self,
             features=features,
             y=y,
+            lines=None if self.lines is None else self.lines[rows],
             rows_read=self.rows_read - len(self.y) + len(y),
             zeros=tuple(
                 (

@@ -1,5 +1,6 @@
 """From a file and the data settings to a Dataset."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -22,8 +23,13 @@ from report.reading.text import quote
 from report.settings import DataSettings
 
 
-def load_dataset(path: Path, settings: DataSettings) -> Dataset:
-    return shape_table(read_observations(path, settings), settings)
+def load_dataset(
+    path: Path, settings: DataSettings, prepare: Callable[[Table], Table] | None = None
+) -> Dataset:
+    table = read_observations(path, settings)
+    if prepare and len(table):
+        table = prepare(table)
+    return shape_table(table, settings)
 
 
 def shape_table(table: Table, settings: DataSettings) -> Dataset:
@@ -98,6 +104,8 @@ def shape_table(table: Table, settings: DataSettings) -> Dataset:
         formula=inputs.printable(settings.formula or ""),
         where=where,
         imputed=imputed,
+        columns=order,
+        lines=table.lines[rows],
         refill=refill and refill.subset(rows),
     )
 

@@ -4,7 +4,7 @@ Facts are JSON values, so the cache and the templates take them as they are.
 """
 
 from collections.abc import Callable
-from typing import Any, Generic, Protocol, TypedDict, TypeVar
+from typing import Any, Generic, NotRequired, Protocol, TypedDict, TypeVar
 
 from report.facts.core import CoreFacts
 from report.facts.drawings import Drawn, FigureRequest
@@ -26,6 +26,7 @@ Facts = TypeVar("Facts")
 class Findings(TypedDict, Generic[Facts]):
     facts: Facts
     tables: dict[str, str]  # CSV text, by file name
+    columns: NotRequired[list[str]]  # all of the table's, which labels may name
 
 
 class Supplier(Protocol):

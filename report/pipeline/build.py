@@ -10,17 +10,20 @@ from report.pipeline.report import Report
 from report.pipeline.supplier import CachedSupplier
 from report.pipeline.worker import Worker
 from report.settings.lab import Lab
+from report.settings.lines import setting_lines
 from report.settings.locations import TEMPLATES
 from report.storage.cache import Cache, digest, read_with_state
 from report.storage.fingerprint import program_digest
 
 
 def build(lab: Lab, formats: tuple[str, ...], store: Cache, worker: Worker) -> Report:
-    supplier = CachedSupplier.of_lab(lab, store, worker)
+    with setting_lines(lab.file, lab.overridden):
+        supplier = CachedSupplier.of_lab(lab, store, worker)
     folders = [str(folder.resolve()) for folder in (lab.folder, lab.templates, TEMPLATES) if folder]
-    settings = msgspec.to_builtins(lab.settings.report)
+    settings = msgspec.to_builtins([lab.settings.report, lab.settings.data.labels])
     key = digest(program_digest(), supplier.key, settings, formats, folders)
-    entry = store.get(key)
+    # What the instructor's functions return may depend on anything.
+    entry = None if supplier.python else store.get(key)
     if entry and all(
         read_with_state(Path(path))[1] == state for path, state in entry["inputs"].items()
     ):
@@ -33,8 +36,8 @@ def build(lab: Lab, formats: tuple[str, ...], store: Cache, worker: Worker) -> R
             supplier.study(name)
     from report.pipeline.render import render
 
-    report = render(lab, formats, supplier, store)
-    if report.pdf_error is None:
+    report = render(lab, formats, supplier, store, supplier.python)
+    if report.pdf_error is None and not supplier.python:
         files = {name: b64encode(content).decode() for name, content in report.files.items()}
         store.put(key, {"inputs": report.inputs, "files": files, "warnings": report.warnings})
     store.trim()

@@ -1,13 +1,17 @@
 """A lab and its results, as the files of a report."""
 
 from base64 import b64encode
-from functools import partial
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, partial
 
 from report.errors import InputError
 from report.facts import Supplier
+from report.facts.returned import Call, Returned
 from report.graphics.fonts import woff_address
 from report.graphics.kinds import WIDTH_MM
 from report.messages import progress
+from report.pipeline.own_python import OwnPython
 from report.pipeline.report import Report
 from report.pipeline.results import results_json
 from report.settings.lab import Lab
@@ -16,20 +20,39 @@ from report.storage.cache import Cache
 from report.typesetting.document import Document
 from report.typesetting.embedding import GLYPHS, embed_fonts, embed_images
 from report.typesetting.formulas import standalone
+from report.typesetting.own_functions import OwnFunctions
 
 _FIGURE = "art:figure-"
 _PIXELS_A_MM = 96 / 25.4
 
 
-def render(lab: Lab, formats: tuple[str, ...], supplier: Supplier, store: Cache) -> Report:
+def render(
+    lab: Lab,
+    formats: tuple[str, ...],
+    supplier: Supplier,
+    store: Cache,
+    python: OwnPython | None = None,
+) -> Report:
     # Until `compose`, nothing waits for the worker.
     document = Document(lab, supplier, store)
+    if python:
+        offer_functions(document, python.call)
     try:
         with setting_lines(lab.file, lab.overridden):
-            return _render(document, formats)
+            report = _render(document, formats)
     except InputError as error:
-        error.inputs = tuple(document.sources.inputs)
+        error.inputs = (*error.inputs, *document.sources.inputs, *(python.inputs if python else ()))
         raise
+    return (
+        replace(report, inputs=dict.fromkeys(python.inputs) | report.inputs) if python else report
+    )
+
+
+def offer_functions(document: Document, run: Callable[[Call], Returned]) -> None:
+    results = cache(lambda: results_json(document.studies.core))
+    document.environment.globals["py"] = OwnFunctions(
+        document.elements, lambda call: run(replace(call, results=results()))
+    )
 
 
 def _render(document: Document, formats: tuple[str, ...]) -> Report:
@@ -50,19 +73,23 @@ def _render(document: Document, formats: tuple[str, ...]) -> Report:
     files["results.json"] = results_json(document.studies.core)
     for label, (_, drawing) in document.elements.figures.items():
         files[f"figures/{label}.svg"] = drawing()["svg"].encode()
+    for label, svg in document.elements.own_figures.items():
+        files[f"figures/{label}.svg"] = svg.encode()
     for study in document.studies.read.values():
         files |= {f"tables/{name}": text.encode() for name, text in study["tables"].items()}
     return Report(files, document.sources.inputs, pdf_error, document.warnings)
 
 
-def render_html(document: Document) -> str:
-    def figure(address: str) -> str:
-        svg = document.elements.figures[address.removeprefix(_FIGURE)][1]()["svg"]
-        return f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
+def _figure_data(document: Document, address: str) -> str:
+    elements, label = document.elements, address.removeprefix(_FIGURE)
+    svg = elements.own_figures.get(label) or elements.figures[label][1]()["svg"]
+    return f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
 
+
+def render_html(document: Document) -> str:
     sources = document.sources
     html = embed_fonts(document.html("screen"), sources, woff_address, document.fragments.printable)
-    html = embed_images(html, sources, document.language, figure)
+    html = embed_images(html, sources, document.language, partial(_figure_data, document))
     return html.replace(GLYPHS, document.formulas.glyph_definitions(), 1)
 
 
@@ -78,8 +105,13 @@ def render_pdf(document: Document) -> bytes:
         fonts[address := f"art:font-{len(fonts)}"] = font
         return address
 
+    def art_address(address: str) -> str:
+        """WeasyPrint draws the instructor's figures, which may hold anything that SVG can."""
+        own = address.removeprefix(_FIGURE) in document.elements.own_figures
+        return _figure_data(document, address) if own else address
+
     html = embed_fonts(document.html("print"), sources, font_address, document.fragments.printable)
-    html = embed_images(html, sources, document.language, lambda address: address)
+    html = embed_images(html, sources, document.language, art_address)
     art = {
         address: VectorImage(
             formula["box"][2], formula["box"][3], partial(to_drawing, standalone(formula))

@@ -17,6 +17,7 @@ _FRAME = (
 class Report:
     files: dict[str, bytes]  # by their path in the output folder
     # Every template and image that was looked for, with its digest, or None if it was absent.
+    # What the instructor's module read is here too, with None.
     inputs: dict[str, str | None] = field(default_factory=dict)
     pdf_error: str | None = None  # why the PDF is missing although it was asked for
     warnings: tuple[str, ...] = ()

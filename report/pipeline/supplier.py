@@ -8,6 +8,7 @@ import msgspec
 
 from report.facts import Findings
 from report.facts.drawings import Drawn, FigureRequest
+from report.pipeline.own_python import JOBS, OwnPython
 from report.pipeline.worker import Pending, Runner
 from report.settings.lab import Lab
 from report.storage.cache import Cache, digest, file_digest
@@ -22,13 +23,20 @@ class CachedSupplier:
         self._store, self._runner, self.key = store, runner, key
         self._entry, self._subject = entry, subject
         self._jobs: dict[str, Pending] = {}
+        self.python: OwnPython | None = None
 
     @classmethod
     def of_lab(cls, lab: Lab, store: Cache, runner: Runner) -> "CachedSupplier":
         table, settings = file_digest(lab.table), lab.settings
-        inputs = [settings.data, settings.model, settings.solver, settings.problems]
-        key = digest(program_digest(), table, msgspec.to_builtins(inputs))
-        return cls(store, runner, key, "report.studies.session:run_study", lab, table, key)
+        python = OwnPython(lab, runner, table) if lab.module else None
+        data = msgspec.structs.replace(settings.data, labels={})  # which only the text shows
+        inputs = [data, settings.model, settings.solver, settings.problems]
+        prepared = python.prepared_digest if python else ""
+        key = digest(program_digest(), table, prepared, msgspec.to_builtins(inputs))
+        entry = f"{JOBS if python else 'report.studies.session'}:run_study"
+        supplier = cls(store, runner, key, entry, lab, table, key)
+        supplier.python = python
+        return supplier
 
     def study(self, name: str) -> Callable[[], Findings[Any]]:
         return self._job(digest(self.key, name), self._entry, name, *self._subject)

@@ -27,6 +27,7 @@ class ReportSettings(Section, frozen=True):
     language: Language = "ko"
     chapters: Annotated[tuple[str, ...], Meta(min_length=1)] = CHAPTERS
     templates: str = ""
+    python: str = ""
     source: Wording = ""
     notes: Wording = ""
 
@@ -49,6 +50,7 @@ class DataSettings(Section, frozen=True):
     encoding: str | None = None
     decimal: Literal[".", ","] | None = None
     public: bool = False
+    labels: dict[str, Wording] = {}
 
 
 class ModelSettings(Section, frozen=True):

@@ -30,6 +30,12 @@ class Lab:
     def table(self) -> Path:
         return self.folder / self.settings.data.file
 
+    @property
+    def module(self) -> Path | None:
+        """The instructor's own Python."""
+        name = self.settings.report.python
+        return self.folder / name if name else None
+
 
 def open_lab(
     source: Path | None,
@@ -39,8 +45,12 @@ def open_lab(
     chapters: tuple[str, ...] | None = None,
     templates: Path | None = None,
     assignments: Sequence[Assignment] = (),
+    home: Path | None = None,
 ) -> Lab:
-    """`source` is a table, a lab.toml or its folder. The other arguments override the file."""
+    """`source` is a table, a lab.toml or its folder. The other arguments override the file.
+
+    `home` is the folder of a table's lab, if that is not the table's own.
+    """
     if source is None:
         source = Path("lab.toml") if Path("lab.toml").exists() else BUNDLED_LAB
     if source.is_dir():
@@ -49,11 +59,12 @@ def open_lab(
         raise InputError(f"{source}: no such file.", inputs=[source])
     folder = source.absolute().parent
     file = folder / source.name if source.suffix.lower() == ".toml" else None
+    name = source.name
+    if home and not file:
+        folder, name = home.absolute(), str(source.absolute())
     if target is not None:
         assignments = [*assignments, Assignment(("data", "target"), target, "")]
-    settings = (
-        read_settings(file, assignments) if file else settings_of_table(source.name, assignments)
-    )
+    settings = read_settings(file, assignments) if file else settings_of_table(name, assignments)
 
     data, report = settings.data, settings.report
     given = {"report.chapters": chapters, "report.templates": templates}
@@ -81,7 +92,23 @@ def open_lab(
         if templates:
             check_overrides(templates, report.language, report.chapters)
         _check_chapters(lab)
+        check_module(lab)
     return lab
+
+
+def check_module(lab: Lab) -> None:
+    if not (module := lab.module):
+        return
+    if not module.resolve().is_relative_to(lab.folder.resolve()):
+        problem = "that is outside the lab's folder"
+    elif module.suffix != ".py":
+        problem = "it must name a .py file"
+    elif not module.is_file():
+        problem = "there is no such file"
+    else:
+        return
+    message = f"report.python is '{lab.settings.report.python}', but {problem}."
+    raise InputError(message, "report.python", [module])
 
 
 def _check_chapters(lab: Lab) -> None:

@@ -16,6 +16,7 @@ from report.graphics.fonts import missing_letters, no_glyph
 from report.settings.lab import Lab
 from report.settings.problems import posed_problems
 from report.storage.cache import Cache
+from report.typesetting.column_labels import ColumnLabels
 from report.typesetting.elements import Elements
 from report.typesetting.environment import make_environment, template_errors
 from report.typesetting.formulas import Formulas
@@ -23,6 +24,7 @@ from report.typesetting.fragments import TOKEN, Fragments, Medium
 from report.typesetting.labels import Labels
 from report.typesetting.listings import method_source
 from report.typesetting.markdown import ExtraCellsError, to_html
+from report.typesetting.own_functions import OwnFunctions
 from report.typesetting.sources import Sources
 from report.typesetting.stand_ins import stand_in_warnings
 from report.typesetting.variables import Here, Studies, report_variables
@@ -47,7 +49,7 @@ class Document:
 
     def __init__(self, lab: Lab, supplier: Supplier, store: Cache) -> None:
         """Loads the templates, which needs no results yet."""
-        report = lab.settings.report
+        self._lab, report = lab, lab.settings.report
         self.language, self._chapter_ids = report.language, report.chapters
         self.sources, self.formulas, self.studies = Sources(lab), Formulas(store), Studies(supplier)
         self.fragments, words = Fragments(), self.sources.words(report.language)
@@ -64,6 +66,7 @@ class Document:
             words=words,
             here=self._here,
             method_source=method_source,
+            py=OwnFunctions(self.elements),
         )
         self._content: dict[str, Any] = {}
         names = ["page.html", *(f"{self.language}/{n}.md" for n in ("summary", *report.chapters))]
@@ -80,6 +83,9 @@ class Document:
 
     def compose(self, variables: dict[str, Any]) -> None:
         """Renders the text."""
+        if self._lab.settings.data.labels:
+            labels = ColumnLabels(self._lab, self.studies.columns, self.studies.core["data"])
+            variables = labels.applied(variables)
         self.environment.globals.update(variables)
         with template_errors(self.sources):
             summary = self._markdown("summary")

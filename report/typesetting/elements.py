@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from html import escape
+from itertools import chain, count
 from typing import Any
 
 import msgspec
@@ -14,7 +15,9 @@ from markupsafe import Markup
 from report.errors import InputError, suggest
 from report.facts import Supplier
 from report.facts.drawings import Drawn
+from report.facts.returned import Cell, OwnFigure, OwnTable
 from report.graphics.kinds import FIGURES, FigureDataError
+from report.typesetting import numbers
 from report.typesetting.environment import current_place
 from report.typesetting.equations import REFERENCE, parse_equation
 from report.typesetting.formulas import Formulas
@@ -44,6 +47,7 @@ class Elements:
         self.figures: dict[
             str, tuple[float, Callable[[], Drawn]]
         ] = {}  # height in mm and drawing, by label
+        self.own_figures: dict[str, str] = {}  # the SVG of each that the instructor's code drew
 
     def functions(self) -> dict[str, Callable[..., Markup]]:
         offered = (
@@ -129,6 +133,31 @@ class Elements:
         picture = f'<img alt="{_alt(caption)}" style="width:{int(width)}%" src="{escape(file)}">'
         return self._float(label, "figure", picture + self._caption(label, "figure", caption))
 
+    def free_label(self, stem: str) -> str:
+        labels = chain([stem], (f"{stem}-{number}" for number in count(2)))
+        return next(label for label in labels if self._labels.number(label) is None)
+
+    def own_figure(self, label: str, caption: str, figure: OwnFigure) -> Markup:
+        head = self._caption(label, "figure", caption)
+        check_limit(len(self.own_figures) + 1, MAX_FIGURES, "figures")
+        self.own_figures[label] = figure.svg
+        size = f"width:{figure.width:.1f}mm"
+        picture = f'<img alt="{_alt(caption)}" style="{size}" src="art:figure-{label}">'
+        return self._float(label, "figure", picture + head)
+
+    def own_table(self, label: str, caption: str, table: OwnTable) -> Markup:
+        add = self._fragments.add
+        columns = [
+            [
+                add(text_fragment(title)),
+                ":--" if any(isinstance(cell, str) for cell in cells) else "--:",
+                *map(add, _printed(cells)),
+            ]
+            for title, cells in zip(table.titles, table.columns, strict=True)
+        ]
+        rows = "\n".join(f"| {' | '.join(row)} |" for row in zip(*columns, strict=True))
+        return self.table(label, caption, "dense" * (len(columns) > 8), caller=lambda: rows)
+
     def listing(self, label: str, *addresses: str, caller: Body) -> Markup:
         code = highlight(runnable(addresses), "python")
         head = self._caption(label, "listing", caller())
@@ -181,6 +210,21 @@ class Elements:
 
     def _block(self, fragment: Fragment) -> Markup:
         return Markup("\n\n") + self._fragments.add(fragment) + Markup("\n\n")
+
+
+def _printed(cells: list[Cell | None]) -> list[Fragment]:
+    """Counts are floats as soon as one is missing, and still print as whole numbers."""
+    floats = [cell for cell in cells if isinstance(cell, float)]
+    whole = all(cell.is_integer() and abs(cell) < 1e15 for cell in floats)
+
+    def printed(cell: Cell | None) -> Fragment:
+        if isinstance(cell, str | bool):
+            return text_fragment(str(cell))
+        if cell is None or (isinstance(cell, float) and not whole):
+            return numbers.digits(cell)
+        return text_fragment(str(int(cell)).replace("-", "−"))
+
+    return list(map(printed, cells))
 
 
 def _not_data(value: Any) -> None:

@@ -53,17 +53,32 @@ class Studies:
     def core(self) -> CoreFacts:
         return cast(CoreFacts, self.facts("core"))
 
+    @property
+    def columns(self) -> list[str]:
+        data = self.core["data"]
+        # A class set may have stored its table without them.
+        return self.read["core"].get("columns") or [
+            *(term for term in data["terms"][1:] if "=" not in term),
+            *(column["name"] for column in data["left_out"]),
+        ]
+
     def variables(self) -> dict[str, Any]:
         later = {name: Deferred(partial(self.facts, name)) for name in STUDIES if name != "core"}
         return self.facts("core") | later
 
 
+def _worded(text: Wording, lab: Lab) -> str:
+    return text if isinstance(text, str) else text.get(lab.settings.report.language, "")
+
+
+def column_labels(lab: Lab) -> dict[str, str]:
+    """In the report's language, and "" where there is none in it."""
+    labels = lab.settings.data.labels.items()
+    return {name: " ".join(_worded(label, lab).split()) for name, label in labels}
+
+
 def report_variables(lab: Lab) -> dict[str, Any]:
     report = lab.settings.report
-
-    def worded(text: Wording) -> str:
-        return text if isinstance(text, str) else text.get(report.language, "")
-
     texts = ("title", "course", "instructor", "date", "source", "notes")
-    values = {name: worded(getattr(report, name)) for name in texts}
+    values = {name: _worded(getattr(report, name), lab) for name in texts}
     return values | {"logo": report.logo, "language": report.language, "chapters": report.chapters}

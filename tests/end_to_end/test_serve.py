@@ -89,3 +89,16 @@ def test_only_the_page_is_served_and_only_here(served, path, host, status):
     connection = HTTPConnection(address.netloc)
     connection.request("GET", path, headers={"Host": host})
     assert connection.getresponse().status == status
+
+
+def test_it_watches_what_the_module_imports_and_reads(saving):
+    module = "import part\ndef f(lab): return part.X + open('notes/n.txt').read()"
+    files = {
+        "lab.toml": SETTINGS + 'python = "lab.py"',
+        "templates/ko/own.md": "# 가\n{{ py.f() }}",
+    }
+    saving(files | {"lab.py": module}, "lab.py, line 1: ModuleNotFoundError")
+    saving({"part.py": "X = 'one'"}, "lab.py, line 2: FileNotFoundError")
+    saving({"notes/n.txt": "red"}, "onered")
+    saving({"part.py": "X = 'two'"}, "twored")
+    saving({"notes/n.txt": "blue"}, "twoblue")

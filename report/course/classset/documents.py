@@ -11,12 +11,14 @@ from report.course.classset.key import DATA, RESULTS, Key
 from report.course.classset.notebook import starter_notebook
 from report.course.classset.sheets import KeySheet, Memory
 from report.course.classset.variants import Course, data_csv, draw_variant, with_problems
+from report.course.classset.wording import calls_python
 from report.course.classset.worksheet import Worksheet, given_facts
 from report.errors import InputError
-from report.pipeline.render import render_pdf
+from report.pipeline.render import offer_functions, render_pdf
 from report.pipeline.results import results_json
 from report.pipeline.supplier import CachedSupplier
 from report.pipeline.worker import ThisProcess
+from report.storage.cache import file_digest
 from report.typesetting.pdf import missing_library
 
 # About twice the formulas of one student's two documents.
@@ -47,6 +49,11 @@ def make_bundle(course: Course, key: Key) -> Bundle:
     # Whether the coefficients are asked for, of each problem that is marked.
     asked = {problem: scheme.unique for problem, scheme in key.schemes.items()}
     own = {"student": student, "asked": asked}
+    if calls_python(course.lab):
+        from report.instructor.run import Run
+
+        run = Run(course.lab, file_digest(course.lab.table), variant.dataset.lines)
+        offer_functions(sheet, run.call)
     sheet.compose(sheet.studies.variables() | own | {"schemes": msgspec.to_builtins(key.schemes)})
     data = data_csv(variant.dataset)
     files = {key_file(key.id, "key.pdf"): render_pdf(sheet), key_file(key.id, DATA): data}

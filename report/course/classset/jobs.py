@@ -37,10 +37,13 @@ class Crew:
 
 
 @contextmanager
-def crew(size: int) -> Iterator[Crew]:
-    """It stays warm until the end. One BLAS thread each, so that sums do not depend on `size`."""
+def crew(size: int, apart: bool = False) -> Iterator[Crew]:
+    """It stays warm until the end. One BLAS thread each, so that sums do not depend on `size`.
+
+    `apart` keeps even a single job out of this process.
+    """
     with threadpool_limits(1), closing(Worker(size)) as worker:
-        yield Crew(worker if size > 1 else ThisProcess(), size)
+        yield Crew(worker if size > 1 or apart else ThisProcess(), size)
 
 
 def solve_student(course: Course, student: Student, recipe: dict[str, str]) -> Key:

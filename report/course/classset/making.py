@@ -14,7 +14,7 @@ from report.course.classset.key import Key, read_keys
 from report.course.classset.roster import Student
 from report.course.classset.stored_table import TABLE
 from report.course.classset.variants import Course
-from report.course.classset.wording import wording_digests
+from report.course.classset.wording import calls_python, wording_digests
 from report.messages import progress, warn
 from report.reading.text import quote_some
 from report.settings.lab import Lab
@@ -35,6 +35,7 @@ class ClassSet:
         self._keys = read_keys(out / KEYS)
         self._table, self._format, self._recipe = continue_class(out, self._keys, lab)
         self._wordings = wording_digests(lab)
+        self._calls_python = calls_python(lab)
         self._outcome = Outcome()
 
     def update(self, roster: list[Student], jobs: int) -> Outcome:
@@ -44,7 +45,7 @@ class ClassSet:
         pending = [student for student in roster if not self._is_done(student)]
         self._outcome.kept = len(roster) - len(pending)
         if pending:
-            with crew(min(jobs, len(pending))) as hands:
+            with crew(min(jobs, len(pending)), apart=self._calls_python) as hands:
                 course = Course.of(self._lab, self._table.dataset)
                 self._write(hands, course, self._solve(hands, course, pending))
         if self._keys:
@@ -58,6 +59,7 @@ class ClassSet:
         key = self._keys.get(student.id)
         return (
             key is not None
+            and not self._calls_python
             and is_complete(key, files_present(self._out, key))
             and key.name == student.name
             and key.wording in self._wordings

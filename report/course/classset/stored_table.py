@@ -9,6 +9,7 @@ import numpy as np
 from report.course.classset.recipe import Tree, chosen_settings
 from report.dataset import Dataset, load_dataset
 from report.errors import InputError
+from report.pipeline.own_python import prepared_dataset
 from report.settings.lab import Lab
 from report.storage.cache import file_digest
 
@@ -39,10 +40,12 @@ def stored_table(keys: Path) -> StoredTable | None:
 def current_table(lab: Lab, stored: StoredTable | None) -> StoredTable:
     """The stored one, unless the file or the way to read it changed."""
     source = file_digest(lab.table)
+    chosen = chosen_settings(lab.settings).get("data", {})
+    chosen.pop("labels", None)
+    if lab.module:  # which may give another table at any time
+        return StoredTable(source, chosen | {"python": True}, prepared_dataset(lab))
     # As JSON gives them back, with lists for tuples.
-    settings = msgspec.json.decode(
-        msgspec.json.encode(chosen_settings(lab.settings).get("data", {}))
-    )
+    settings = msgspec.json.decode(msgspec.json.encode(chosen))
     if stored and (stored.source_sha256, stored.settings) == (source, settings):
         return stored
     dataset = load_dataset(lab.table, lab.settings.data)

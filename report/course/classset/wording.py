@@ -1,5 +1,6 @@
 """The class set's own labels, and its templates that are plain text rather than pages."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ from report.storage.cache import digest, file_digest
 from report.typesetting.environment import template_errors
 from report.typesetting.limits import LimitedEnvironment
 from report.typesetting.sources import Sources
-from report.typesetting.variables import report_variables
+from report.typesetting.variables import column_labels, report_variables
 
 
 def class_words(sources: Sources, language: str) -> dict[str, Any]:
@@ -32,14 +33,26 @@ class PlainTemplates:
             return template.render(variables, words=self.words)
 
 
-def wording_digests(lab: Lab) -> tuple[str, str]:
-    """Of the instructor's say in how the documents read, as written now and as format 1 had it."""
+def _own_files(lab: Lab) -> list[Path]:
     report = lab.settings.report
     files: list[Path] = [lab.folder / report.logo]
     if lab.templates:
         for pattern in ("*.html", "*.css", "shared/**/*", f"{report.language}/**/*"):
             files += sorted(lab.templates.glob(pattern))
-    contents = [(file.name, file_digest(file)) for file in files if file.is_file()]
+    return [file for file in files if file.is_file()]
+
+
+def calls_python(lab: Lab) -> bool:
+    """If so, no digest can tell whether a key would still read the same."""
+    texts = (file.read_bytes() for file in _own_files(lab))
+    return bool(lab.module) and any(re.search(rb"(?<![\w.])py\b", text) for text in texts)
+
+
+def wording_digests(lab: Lab) -> tuple[str, str]:
+    """Of the instructor's say in how the documents read, as written now and as format 1 had it."""
+    contents = [(file.name, file_digest(file)) for file in _own_files(lab)]
+    if labels := column_labels(lab):
+        contents.append(("data.labels", digest(labels)))
     chosen = chosen_settings(lab.settings).get("report", {}).keys() - {"chapters"}
     variables = {name: value for name, value in report_variables(lab).items() if name in chosen}
     return digest(variables, contents), format1.wording_digest(variables, contents)

@@ -40,7 +40,7 @@ GIVEN = {
     ),
 }  # fmt: skip
 _OWN_FOLDER = "class/"
-_ANSWERS = ("problems", "checks", "schemes", "listing", *STUDIES)
+_ANSWERS = ("problems", "checks", "schemes", "listing", "py", *STUDIES)
 
 
 class WithheldError(InputError, TemplateRuntimeError):
