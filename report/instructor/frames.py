@@ -35,10 +35,11 @@ def to_frame(table: Table, settings: DataSettings) -> pd.DataFrame:
 
 
 def _column(table: Table, name: str, missing: MissingCodes, marks: DecimalMarks) -> Any:
-    cells = table.columns[name]
+    cells, labels = table.columns[name], table.value_labels.get(name)
     if pa.types.is_integer(cells.type) and not (cells.null_count or missing.numbers):
         return cells.to_numpy().astype(np.int64)
-    if cells.type != pa.string() or not pc.any(pc.match_substring_regex(cells, _CODE)).as_py():
+    coded = cells.type == pa.string() and pc.any(pc.match_substring_regex(cells, _CODE)).as_py()
+    if labels is None and not coded:
         with suppress(InputError):  # A column with a typo stays text, for `prepare` to mend.
             if (values := read_numbers(table, name, missing, marks.of(name))) is not None:
                 whole = (values == np.floor(values)).all() and np.abs(values).max(initial=0) < 1e15
@@ -48,11 +49,16 @@ def _column(table: Table, name: str, missing: MissingCodes, marks: DecimalMarks)
     for text, count in zip(texts, np.bincount(positions).tolist(), strict=True):
         counts[text] += count
     codes = missing.among_words(counts, target=False)
+    codes |= {fold(label) for label, code in (labels or {}).items() if code in missing.numbers}
     return pd.array([None if fold(text) in codes else text for text in texts], "str")[positions]
 
 
-def to_table(frame: pd.DataFrame, name: str) -> tuple[Table, str]:
-    """With the digest of its bytes. Its lines are the frame's rows, counted from 1."""
+def to_table(frame: pd.DataFrame, read: Table) -> tuple[Table, str]:
+    """What became of the table `read`, with the digest of its bytes. Its lines count from 1."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
         file = save_frame(frame, Path(folder, "the DataFrame"))
-        return replace(read_table(file), file=name), file_digest(file)
+        table, digest = read_table(file), file_digest(file)
+    texts = {name for name, cells in table.columns.items() if cells.type == pa.string()}
+    labels = {name: codes for name, codes in read.value_labels.items() if name in texts}
+    name = f"{read.file} after prepare()"
+    return replace(table, file=name, value_labels=labels, notes=read.notes), digest

@@ -78,9 +78,9 @@ class Run:
                     raise UnusableError(f"prepare() returned {described(frame)}, not a DataFrame.")
                 if frame.empty:
                     raise UnusableError("prepare() returned an empty DataFrame.")
-                before, self._frame = table.names, frame.copy(deep=False)
-                table, self.prepared_digest = to_table(frame, f"{table.file} after prepare()")
-                self._check_target(before[-1], table.names)
+                read, self._frame = table, frame.copy(deep=False)
+                table, self.prepared_digest = to_table(frame, read)
+                self._check_target(read.names[-1], table.names)
         # The loader takes the columns out of the table that it gets.
         self._table = replace(table, columns=dict(table.columns))
         return table

@@ -48,7 +48,7 @@ def test_the_prepared_table_is_what_is_fitted(with_module):
 def test_a_table_survives_the_way_through_a_dataframe(file):
     settings = DataSettings(file=file.name, target="outcome" if "first" in file.name else None)
     direct = load_dataset(file, settings)
-    passed = load_dataset(file, settings, lambda t: to_table(to_frame(t, settings), t.file)[0])
+    passed = load_dataset(file, settings, lambda t: to_table(to_frame(t, settings), t)[0])
     assert (passed.names, passed.positive) == (direct.names, direct.positive)
     assert np.array_equal(passed.features, direct.features)
     assert np.array_equal(passed.y, direct.y)
@@ -226,3 +226,23 @@ labels = { "my dose" = "투여량", age = "나이", outcome = "결과" }"""
     kept = CLEAN.age[CLEAN.age >= 40]
     shown = f"{len(kept)}:{kept.min()} I(결과 > 0) ~ log(투여량) + 나이 + log(투여량):나이"
     assert shown in page_text(with_module(module, text, data=data))
+
+
+def test_what_the_reader_noted_is_still_said(with_module):
+    files = {"t.csv": CLEAN.to_csv(index=False, header=False)}
+    said = [
+        with_module(module, files=files).results["data"]["reading_notes"]
+        for module in ("", "prepare = lambda t: t")
+    ]
+    assert said[0]
+    assert said[0] == said[1]
+
+
+def test_value_labels_keep_their_order(with_module, tmp_path):
+    table = CLEAN.assign(dose=np.arange(60) % 3 + 1)
+    labels = {"dose": {1: "low", 2: "mid", 3: "high"}}
+    table.to_stata(tmp_path / "t.dta", write_index=False, value_labels=labels)
+    report = with_module(
+        "prepare = lambda t: t", files={"t.csv": (tmp_path / "t.dta").read_bytes()}
+    )
+    assert report.results["data"]["terms"][2:4] == ["dose=mid", "dose=high"]
