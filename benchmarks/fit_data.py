@@ -15,7 +15,7 @@ HARD_KINDS = (
 )
 
 
-def make_data(kind: str, rows: int, width: int, seed: int) -> tuple[Array, Array]:
+def make_data(kind: str, rows: int, width: int, seed: int, classes: int = 2) -> tuple[Array, Array]:
     """Half the columns matter. The plain kind is independent standard normal columns."""
     random = np.random.default_rng([seed, rows, width])
     X = random.standard_normal((rows, width))
@@ -30,11 +30,29 @@ def make_data(kind: str, rows: int, width: int, seed: int) -> tuple[Array, Array
         for column in range(0, width, 4):
             X[:, column] = 0
             X[random.choice(rows, 30, replace=False), column] = 1
-    latent = X @ coef + random.logistic(size=rows)
-    y = (latent > (np.quantile(latent, 0.99) if kind == "rare-positives" else 0.3)).astype(float)
+    if classes > 2:
+        y = _class_labels(kind, X, classes, np.linalg.norm(coef), random)
+    else:
+        latent = X @ coef + random.logistic(size=rows)
+        y = (latent > (np.quantile(latent, 0.99) if kind == "rare-positives" else 0.3)).astype(
+            float
+        )
     if kind == "sorted":
         order = np.lexsort((X[:, 0], y))
         X, y = X[order], y[order]
     if kind == "unscaled":
         X = (X + random.uniform(-20, 20, width)) * np.logspace(-2, 6, width)
     return X, y
+
+
+def _class_labels(
+    kind: str, X: Array, classes: int, strength: np.floating, random: np.random.Generator
+) -> Array:
+    """Draws from a softmax model in which two classes differ about as much as they do above."""
+    coef = random.standard_normal((classes, X.shape[1])) * (np.arange(X.shape[1]) % 2 == 0)
+    coef *= strength / np.sqrt(2) / np.linalg.norm(coef, axis=1, keepdims=True)
+    latent = X @ coef.T + random.gumbel(size=(len(X), classes))
+    if kind == "rare-positives":
+        latent[:, -1] -= np.quantile(latent[:, -1] - latent[:, :-1].max(axis=1), 0.99)
+    labels: Array = latent.argmax(axis=1).astype(float)
+    return labels

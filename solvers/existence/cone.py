@@ -10,6 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from solvers.arrays import Array
+from solvers.existence.margins import Margins
 
 TIE = 1e-11  # a row this close to a subspace lies in it; A's entries are of order one
 LEAST_WIDTH = 1e-12  # of a margin that rounding cannot fake
@@ -27,19 +28,18 @@ class Ray:
 
 
 def find_ray(
-    X: Array,
-    signs: Array,
+    A: Margins,
     columns: np.ndarray | None = None,
     *,
     strict: bool = False,
     hardest: np.ndarray | None = None,
 ) -> Ray | None:
-    """A direction with Ad ≥ 0 and Ad ≠ 0 (or Ad > 0 if `strict`), where A = diag(signs)·X.
+    """A direction with Ad ≥ 0 and Ad ≠ 0 (or Ad > 0 if `strict`).
 
     The direction uses only `columns`. Each round solves for a few working rows, at first those
     named by `hardest`, and then takes in the rows that the answer serves worst.
     """
-    rows, width = X.shape
+    rows, width = A.shape
     columns = np.arange(width) if columns is None else columns
     room = working_size(len(columns))
     random = np.random.default_rng(0)
@@ -48,17 +48,18 @@ def find_ray(
     basis = np.eye(len(columns))
     direction, probes = np.zeros(width), np.zeros((2, width))
     while True:
-        A = X[np.ix_(working, columns)] * signs[working, None]
-        direction[columns], basis, support = _solve_working_rows(A, basis, strict)
+        direction[columns], basis, support = _solve_working_rows(
+            A.part(working, columns), basis, strict
+        )
         has_ties = basis.shape[1] < len(columns)
         if not basis.size or (strict and has_ties):
             return None
-        margins = (X @ direction) * signs
+        margins = A.along(direction)
         wanting = margins < CLEAR
         if not strict:
             # A row is tied if it is orthogonal to the basis, which random vectors in it reveal.
             probes[:, columns] = random.standard_normal((2, basis.shape[1])) @ basis.T
-            tied = wanting & (np.abs(probes @ X.T).max(axis=0) < 10 * TIE)
+            tied = wanting & (np.abs([A.along(probe) for probe in probes]).max(axis=0) < 10 * TIE)
             wanting &= ~tied
             margins[tied] = np.inf
         wanting[working] = False

@@ -4,7 +4,7 @@ import numpy as np
 
 from solvers.arrays import Array
 from solvers.existence.dependence import NOISE, singular_directions
-from solvers.existence.separation import separating_ray
+from solvers.existence.separation import is_separated
 from solvers.optimum.inputs import BAD_VALUES
 
 PROBED_ROWS = 63
@@ -36,8 +36,8 @@ class Balanced:
         features /= self.scale
         self.design /= np.maximum(self.design.max(axis=1), -self.design.min(axis=1))[:, None]
 
-    def is_separated(self, y: Array) -> bool:
-        return separating_ray(self.design, 2 * y - 1) is not None
+    def is_separated(self, y: np.ndarray) -> bool:
+        return is_separated(self.design, y)
 
     def split(self) -> tuple[Array, Array]:
         """Directions in which X varies, uncorrelated, and those in which its columns cancel."""

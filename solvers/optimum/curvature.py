@@ -8,7 +8,7 @@ from solvers.arrays import Array
 from solvers.optimum.newton import NEARLY_DEPENDENT, keeps_dual_feasible
 from solvers.optimum.problem import Point, Problem
 from solvers.optimum.quadratic import is_definite, model_step
-from solvers.optimum.rows import row_weights
+from solvers.optimum.rows import Rows, row_weights
 from solvers.optimum.sampling import Sample
 
 SINGLE_PRECISION = 1e-4  # the least scaled eigenvalue that it resolves well
@@ -24,7 +24,7 @@ class Curvature:
     definite: bool  # with the L2 penalty
 
     @classmethod
-    def measure(cls, problem: Problem, sample: Sample, point: Point) -> "Curvature":
+    def measure(cls, problem: Problem[Rows], sample: Sample, point: Point) -> "Curvature":
         weights = sample.weights(point)
         weights[weights < 1e-24] = 0  # their products would be slow subnormal numbers
         gram = sample.rows.gram(weights, np.float32)
@@ -60,7 +60,7 @@ class Curvature:
         shrunk[1:, 1:] -= min(1, (1 - 1 / self.stride) * noise / observed) * covariance
         return shrunk
 
-    def duality_gap(self, problem: Problem, point: Point) -> float:
+    def duality_gap(self, problem: Problem[Rows], point: Point) -> float:
         """A bound on the distance to the least objective, however poor the sample is.
 
         The step that this Hessian gives shifts the sample's probabilities to a point of the dual

@@ -10,8 +10,8 @@ from solvers.arrays import Array
 BAD_VALUES = "X holds NaN, infinity or a value too large to square"
 
 
-def checked_data(X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
-    """X and y as floats. The first pass over X finds its NaNs, which saves a pass here."""
+def checked_data(X: ArrayLike, y: ArrayLike) -> tuple[Array, Array, int]:
+    """X, y and the number of classes. The first pass over X finds its NaNs, saving one here."""
     X, y = _floats("X", X), _floats("y", y)
     if X.ndim != 2:
         raise ValueError(f"X must have two dimensions (rows, columns), not shape {X.shape}")
@@ -21,10 +21,22 @@ def checked_data(X: ArrayLike, y: ArrayLike) -> tuple[Array, Array]:
         raise ValueError("X and y have no rows")
     positives = np.count_nonzero(y == 1)
     if positives + np.count_nonzero(y == 0) != len(y):
-        raise ValueError(f"y must hold only 0 and 1, but holds {y[(y != 0) & (y != 1)][0]:g}")
+        return X, y, _class_count(y)
     if positives in (0, len(y)):
         raise ValueError(f"y must hold both classes, but every label is {y[0]:g}")
-    return X, y
+    return X, y, 2
+
+
+def _class_count(y: Array) -> int:
+    labels = np.unique(y)
+    if len(odd := labels[~np.isfinite(labels) | (labels < 0) | (labels != np.floor(labels))]):
+        rule = "y must number the classes from 0, so for two only 0 and 1"
+        raise ValueError(f"{rule}, but holds {odd[0]:g}")
+    if len(skipped := np.flatnonzero(labels != np.arange(len(labels)))):
+        raise ValueError(
+            f"y must hold every class from 0 to {labels[-1]:g}, but lacks {skipped[0]}"
+        )
+    return len(labels)
 
 
 def checked_amount(name: str, value: float) -> float:

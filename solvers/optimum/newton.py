@@ -1,18 +1,21 @@
 """Proximal Newton with exact Hessians: all that a small problem needs, and a large one's net."""
 
 from collections.abc import Callable
+from typing import Protocol
 
 import numpy as np
 
 from solvers.arrays import Array
-from solvers.optimum.problem import Point, Problem
+from solvers.optimum.problem import Data, Point, Problem
 from solvers.optimum.quadratic import is_definite, model_step
-from solvers.optimum.rows import row_weights
+from solvers.optimum.rows import Rows, row_weights
 
 MAX_STEPS = 200
 FINEST_TOL = 1e-15  # an objective holds no more digits
 NEARLY_DONE = 1e-7  # a relative gap at which the Hessian still resolves a separating direction
+UNRESOLVED = 1e-13  # a relative gap below which nothing more will be proved
 NEARLY_DEPENDENT = 1e-10
+VANISHING = 1e-10  # a probability
 NO_GAP = 1e-22  # only rows of vanishing weight are still moving
 
 
@@ -29,54 +32,91 @@ def keeps_dual_feasible(shifts: Array, misses: Array) -> bool:
     return not np.count_nonzero(np.abs(shifts) > 0.5 * misses)
 
 
+class Model(Protocol):
+    """The quadratic model of the loss and the L2 penalty at a point."""
+
+    def is_definite(self) -> bool: ...
+
+    def step(self) -> Array: ...
+
+    def effect(self, step: Array) -> tuple[Array, bool]:
+        """The change of the scores, and whether the step keeps the dual point feasible."""
+
+    def is_resolved(self) -> bool:
+        """False if rounding could hide a direction in which only vanishing rows have curvature."""
+
+    def stretch(self, descent: float) -> float:
+        """How much longer than the model's step the best one is expected to be."""
+
+
+class TwoClassModel:
+    def __init__(self, problem: Problem[Rows], point: Point) -> None:
+        self.problem, self.point, self.misses = problem, point, point.misses()
+        self.weights = row_weights(self.misses)
+        self.hessian = problem.with_ridge(problem.rows.gram(self.weights))
+
+    def is_definite(self) -> bool:
+        return is_definite(self.hessian, NEARLY_DEPENDENT)
+
+    def step(self) -> Array:
+        point = self.point
+        return model_step(self.hessian, point.gradient, point.beta, self.problem.penalty.l1)
+
+    def effect(self, step: Array) -> tuple[Array, bool]:
+        change = self.problem.rows.scores(step)
+        return change, keeps_dual_feasible(self.weights * change, self.misses)
+
+    def is_resolved(self) -> bool:
+        return self.misses[self.misses.argmin()] > VANISHING or self.is_definite()
+
+    def stretch(self, descent: float) -> float:
+        if self.problem.steps or self.weights[0] <= 0.2 or np.count_nonzero(self.point.beta[1:]):
+            return 1.0
+        # From no slopes, the step is a least-squares fit with R² = descent / rows. For
+        # Gaussian classes that falls short by the factor 1 − R², so stretching saves a step.
+        return 1 / max(1 - descent / len(self.weights), 0.5)
+
+
 def newton(
-    problem: Problem,
+    problem: Problem[Data],
+    model_at: Callable[[Problem[Data], Point], Model],
     point: Point,
     tol: float,
-    is_separated: Callable[[], bool],
+    is_separated: Callable[[], bool] | None,
     check_dependence: bool,
 ) -> tuple[Point, bool]:
-    """The last point and whether it is the optimum. `is_separated` settles the doubtful cases."""
-    rows, penalty = problem.rows, problem.penalty
-    exists, last_reach = not penalty.absent, np.inf
+    """The last point and whether it is the optimum.
+
+    `is_separated` settles the doubtful cases. Without it, only a proof of the optimum counts.
+    """
+    exists, last_reach = not problem.penalty.absent, np.inf
     for _ in range(MAX_STEPS):
         if not exists and problem.separates(point):
             break
-        misses = point.misses()
-        weights = row_weights(misses)
-        hessian = problem.with_ridge(rows.gram(weights))
-        if check_dependence and not is_definite(hessian, NEARLY_DEPENDENT):
+        model = model_at(problem, point)
+        if check_dependence and not model.is_definite():
             raise DependentColumnsError
         check_dependence = False
-        step = model_step(hessian, point.gradient, point.beta, penalty.l1)
+        step = model.step()
         descent = problem.descent(point, step)
         gap = abs(descent) / (2 * point.objective)
         if gap <= max(tol, NEARLY_DONE):
-            change = rows.scores(step)
-            shifts = weights * change
+            change, feasible = model.effect(step)
+            exists = exists or (feasible and model.is_resolved())
             if not exists:
-                proven = keeps_dual_feasible(shifts, misses) and _resolved(misses, hessian)
-                if not proven and is_separated():
+                if is_separated() if is_separated else gap < UNRESOLVED:
                     break
-                exists = True
-            if gap <= NO_GAP or (gap <= tol and keeps_dual_feasible(shifts, misses)):
+                exists = is_separated is not None
+            if exists and (gap <= NO_GAP or (gap <= tol and feasible)):
                 # The step is paid for already, and it squares the error. The finest tolerance
                 # also waits for rows of little weight, for as long as they keep settling.
                 reach = 0.0 if tol > FINEST_TOL else float(np.abs(change).max())
                 if not 1e-7 < reach < last_reach / 2:
                     return problem.advance(point, step, descent) or point, True
                 last_reach = reach
-        if not problem.steps and weights[0] > 0.2 and not np.count_nonzero(point.beta[1:]):
-            # From no slopes, the step is a least-squares fit with R² = descent / rows. For
-            # Gaussian classes that falls short by the factor 1 − R², so stretching saves a step.
-            stretch = 1 / max(1 - descent / len(weights), 0.5)
+        if (stretch := model.stretch(descent)) != 1:
             step, descent = stretch * step, stretch * descent
         if (following := problem.advance(point, step, descent)) is None:
             break
         point = following
     return point, last_reach < np.inf
-
-
-def _resolved(misses: Array, hessian: Array) -> bool:
-    """False if rounding could hide a direction in which only vanishing rows have curvature."""
-    return misses[misses.argmin()] > 1e-10 or is_definite(hessian, NEARLY_DEPENDENT)

@@ -1,15 +1,32 @@
 """The objective at a point, and the line search between points."""
 
-import math
 from dataclasses import dataclass
+from typing import Generic, Protocol, TypeVar
 
 import numpy as np
 
 from solvers.arrays import Array
-from solvers.optimum.rows import Rows, row_losses
+from solvers.optimum.rows import row_losses
 from solvers.penalties import Penalty
 
 SUFFICIENT_DECREASE = 1e-4
+
+
+class Loss(Protocol):
+    """The data under a loss. A score is the log-odds of a wrong label against the right one."""
+
+    def evaluate(self, beta: Array) -> tuple[float, Array, Array, Array | None]:
+        """The loss, its gradient, the scores and, if they are kept, the probabilities."""
+
+    def loss(self, scores: Array) -> float: ...
+
+    def cold_loss(self, cold: Array) -> float:
+        """The loss where the intercept is 0 or at its best, and all else is 0."""
+
+    def all_right(self, scores: Array) -> bool: ...
+
+
+Data = TypeVar("Data", bound=Loss, covariant=True)
 
 
 @dataclass(slots=True)
@@ -21,15 +38,15 @@ class Point:
     known_misses: Array | None
 
     def misses(self, chosen: np.ndarray | slice | None = None) -> Array:
-        """Each chosen row's probability of the wrong label."""
+        """Each chosen row's probability of the wrong label, of two."""
         if chosen is None and self.known_misses is not None:
             return self.known_misses
         return row_losses(self.scores if chosen is None else self.scores[chosen])[1]
 
 
 @dataclass(slots=True)
-class Problem:
-    rows: Rows
+class Problem(Generic[Data]):
+    rows: Data
     penalty: Penalty
     steps: int = 0
 
@@ -43,10 +60,7 @@ class Problem:
         """The warm start, unless it is worse than the cold one, which has only an intercept."""
         if warm is not None:
             point = self.at(warm)
-            # The cold intercept is the log-odds of the labels, or 0, so its loss is an entropy.
-            share = 1 / (1 + math.exp(-cold[0]))
-            entropy = math.log1p(math.exp(cold[0])) - share * cold[0]
-            if point.objective <= len(point.scores) * entropy:
+            if point.objective <= self.rows.cold_loss(cold):
                 return point
         return self.at(cold.copy())
 
@@ -77,7 +91,7 @@ class Problem:
         length = 0.5
         while 1e-3 < length * reach < np.inf:
             beta = point.beta + length * step
-            value = row_losses(point.scores + length * change)[0] + self.penalty.value(beta)
+            value = self.rows.loss(point.scores + length * change) + self.penalty.value(beta)
             if value <= point.objective - SUFFICIENT_DECREASE * length * descent:
                 return self.at(beta)
             length *= 0.5 if length * reach < 64 else 0.125
@@ -85,4 +99,4 @@ class Problem:
 
     def separates(self, point: Point) -> bool:
         """Whether the point classifies every row rightly, and so proves that no optimum exists."""
-        return self.penalty.absent and point.scores[point.scores.argmax()] < -1e-3
+        return self.penalty.absent and self.rows.all_right(point.scores)

@@ -6,7 +6,7 @@ from solvers.arrays import Array
 from solvers.optimum.curvature import Curvature
 from solvers.optimum.problem import Point, Problem
 from solvers.optimum.quadratic import model_step
-from solvers.optimum.rows import StreamedRows
+from solvers.optimum.rows import Rows, StreamedRows
 from solvers.optimum.sampling import Sample, Sampler
 from solvers.penalties import penalty_with
 
@@ -17,7 +17,7 @@ FAR = 0.01  # the relative gap above which the quadratic model misjudges a step'
 
 
 def quasi_newton(
-    problem: Problem, sampler: Sampler, point: Point, tol: float, *, certify: bool = True
+    problem: Problem[Rows], sampler: Sampler, point: Point, tol: float, *, certify: bool = True
 ) -> tuple[Point, bool]:
     """The last point and whether it is within `tol`. In any trouble it leaves the job to Newton."""
     curvature, hessian, rechecked = None, np.empty(0), False
@@ -61,7 +61,7 @@ def quasi_newton(
     return point, False
 
 
-def _measure(problem: Problem, sampler: Sampler, point: Point) -> Curvature:
+def _measure(problem: Problem[Rows], sampler: Sampler, point: Point) -> Curvature:
     """A sampled Hessian. A sample that misrepresents the data is replaced."""
     while True:
         sample = sampler.draw(point)
@@ -76,7 +76,9 @@ def _measure(problem: Problem, sampler: Sampler, point: Point) -> Curvature:
             sampler.enlarge()
 
 
-def _rescaled(problem: Problem, sample: Sample, point: Point, hessian: Array, step: Array) -> Array:
+def _rescaled(
+    problem: Problem[Rows], sample: Sample, point: Point, hessian: Array, step: Array
+) -> Array:
     l1, l2 = problem.penalty.l1, problem.penalty.l2
     ridge = 0.0 if l2 is None else float(l2 @ step**2)
     length = sample.best_length(point, step, float(step @ hessian @ step), ridge)
@@ -93,7 +95,7 @@ def _bfgs_update(hessian: Array, step: Array, change: Array) -> None:
         hessian += (vectors.T * (1 / found, -1 / expected)) @ vectors
 
 
-def sampled_start(problem: Problem, sampler: Sampler, cold: Array) -> Array | None:
+def sampled_start(problem: Problem[Rows], sampler: Sampler, cold: Array) -> Array | None:
     """The rough optimum of the sample alone, which saves the first passes over all the rows."""
     rows, size, width = sampler.sample.rows, sampler.sample.size, len(cold)
     stride = len(sampler.rows.X) / size

@@ -16,6 +16,7 @@ from solvers.optimum.inputs import BAD_VALUES
 BLOCK_CELLS = 2**17
 THREADED_CELLS = 2**19
 LONG_ROW = 32
+CLEARLY_RIGHT = 1e-3  # a margin that rounding cannot fake
 SCORE_LIMIT = 200.0  # keeps exp from overflow and from slow subnormal numbers
 
 
@@ -39,7 +40,24 @@ def row_weights(misses: Array) -> Array:
     return weights
 
 
-class CopiedRows:
+class TwoClasses:
+    """What does not depend on the layout."""
+
+    flip: Array
+
+    def loss(self, scores: Array) -> float:
+        return row_losses(scores)[0]
+
+    def cold_loss(self, cold: Array) -> float:
+        # The cold intercept is the log-odds of the labels, or 0, so its loss is an entropy.
+        share = 1 / (1 + math.exp(-cold[0]))
+        return len(self.flip) * (math.log1p(math.exp(cold[0])) - share * float(cold[0]))
+
+    def all_right(self, scores: Array) -> bool:
+        return bool(scores[scores.argmax()] < -CLEARLY_RIGHT)
+
+
+class CopiedRows(TwoClasses):
     """A itself, stored by columns, so that each operation is one short NumPy call."""
 
     def __init__(self, X: Array, flip: Array, centre: Array) -> None:
@@ -69,7 +87,7 @@ class CopiedRows:
         return gram
 
 
-class StreamedRows:
+class StreamedRows(TwoClasses):
     """X where it lies, read a block at a time. The ones, signs and centre are never stored."""
 
     def __init__(self, X: Array, flip: Array, centre: Array) -> None:
@@ -109,7 +127,7 @@ class StreamedRows:
         gram = np.zeros((size, size))
         for block in self.blocks(BLOCK_CELLS):
             roots = np.sqrt(weights[block]).astype(precision, copy=False)
-            weighted = self._centred(block).astype(precision)
+            weighted = self.centred(block).astype(precision)
             weighted *= roots[:, None]
             gram[1:, 1:] += weighted.T @ weighted
             gram[0, 1:] += roots @ weighted
@@ -124,7 +142,7 @@ class StreamedRows:
         norms = np.empty(len(self.X))
         precisions = 1 / (diagonal + 1e-100)
         for block in self.blocks(BLOCK_CELLS):
-            norms[block] = np.square(self._centred(block)) @ precisions[1:] + precisions[0]
+            norms[block] = np.square(self.centred(block)) @ precisions[1:] + precisions[0]
         return norms
 
     def subset(self, chosen: np.ndarray) -> "StreamedRows":
@@ -132,7 +150,7 @@ class StreamedRows:
         X = self.X.take(chosen, axis=0) if self.X.flags.c_contiguous else self.X[chosen]
         return StreamedRows(X, self.flip[chosen], self.centre)
 
-    def _centred(self, block: slice) -> Array:
+    def centred(self, block: slice) -> Array:
         return self.X[block] - self.centre if self.centre.any() else self.X[block]
 
 

@@ -1,4 +1,7 @@
-"""Chooses the layout, the centre, the start and the iteration for all the columns of X at once."""
+"""Chooses the layout, the centre, the start and the iteration for all the columns of X at once.
+
+Two classes have y as floats and β as a vector. More have y as integers and a column of β for each.
+"""
 
 import math
 from collections.abc import Callable
@@ -8,11 +11,12 @@ import numpy as np
 
 from solvers.arrays import Array
 from solvers.optimum.basis import Balanced, independent_basis, probe, typical_values
-from solvers.optimum.newton import DependentColumnsError, newton
+from solvers.optimum.newton import DependentColumnsError, TwoClassModel, newton
 from solvers.optimum.problem import Problem
 from solvers.optimum.quasi_newton import quasi_newton, sampled_start
-from solvers.optimum.rows import CopiedRows, StreamedRows
+from solvers.optimum.rows import CopiedRows, Rows, StreamedRows
 from solvers.optimum.sampling import Sampler
+from solvers.optimum.softmax.solve import solve_softmax
 from solvers.penalties import Penalty
 
 SMALL_CELLS = 100_000
@@ -27,23 +31,32 @@ class Solution:
     steps: int
 
 
-def solve_tall(X: Array, y: Array, penalty: Penalty, start: Array | None, tol: float) -> Solution:
+def stacked(intercept: float | Array, coef: Array) -> Array:
+    beta = np.empty((len(coef) + 1, *coef.shape[1:]))
+    beta[0], beta[1:] = intercept, coef
+    return beta
+
+
+def solve_tall(
+    X: Array, y: np.ndarray, penalty: Penalty, start: Array | None, tol: float
+) -> Solution:
     def is_separated() -> bool:
         return Balanced(X).is_separated(y)
 
+    solve = _solve if y.dtype.kind == "f" else _solve_classes
     try:
-        return _solve(X, y, penalty, start, tol, is_separated, penalty.absent)
+        return solve(X, y, penalty, start, tol, is_separated, penalty.absent)
     except DependentColumnsError:
         centre, basis = typical_values(X), independent_basis(X)
-    found = _solve((X - centre) @ basis, y, penalty, None, tol, is_separated, False)
+    found = solve((X - centre) @ basis, y, penalty, None, tol, is_separated, False)
     coef = basis @ found.beta[1:]
-    found.beta = np.r_[found.beta[0] - centre @ coef, coef]
+    found.beta = stacked(found.beta[0] - centre @ coef, coef)
     return found
 
 
 def _solve(
     X: Array,
-    y: Array,
+    y: np.ndarray,
     penalty: Penalty,
     start: Array | None,
     tol: float,
@@ -59,6 +72,7 @@ def _solve(
         positives = float(np.add.reduce(y))
         cold[0] = math.log(positives / (count - positives))
     converged = False
+    problem: Problem[Rows]
     if X.size <= SMALL_CELLS or count < 4 * width:
         problem = Problem(CopiedRows(X, flip, centre), penalty)
         point = problem.start(_shifted(start, centre), cold)
@@ -70,9 +84,35 @@ def _solve(
         point = problem.start(warm, cold)
         point, converged = quasi_newton(problem, sampler, point, max(tol, QUASI_NEWTON_TOL))
     if not converged or tol < QUASI_NEWTON_TOL:
-        point, converged = newton(problem, point, tol, is_separated, check_dependence)
+        point, converged = newton(
+            problem, TwoClassModel, point, tol, is_separated, check_dependence
+        )
     point.beta[0] -= centre.dot(point.beta[1:])
     return Solution(point.beta, point.objective, converged, problem.steps)
+
+
+def _solve_classes(
+    X: Array,
+    y: np.ndarray,
+    penalty: Penalty,
+    start: Array | None,
+    tol: float,
+    is_separated: Callable[[], bool],
+    check_dependence: bool,
+) -> Solution:
+    origin, ones = np.zeros(X.shape[1]), np.ones(len(X))
+    centre = origin if penalty.on_intercept else typical_values(X)
+    if X.size <= SMALL_CELLS:
+        design = StreamedRows(np.subtract(X, centre, order="F"), ones, origin)
+    else:
+        design, centre = _streamed(X, ones, centre)
+    start = _shifted(start, centre)
+    problem, point, converged = solve_softmax(
+        design, y, penalty, start, tol, is_separated, check_dependence
+    )
+    beta = problem.rows.by_class(point.beta).T
+    beta[0] -= centre.dot(beta[1:])
+    return Solution(beta, point.objective, converged, problem.steps)
 
 
 def _shifted(start: Array | None, centre: Array) -> Array | None:

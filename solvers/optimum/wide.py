@@ -7,13 +7,16 @@ from solvers.losses.logistic import sigmoid
 from solvers.optimum.basis import typical_values
 from solvers.optimum.inputs import BAD_VALUES
 from solvers.optimum.quadratic import cholesky, is_definite, solve_positive
-from solvers.optimum.tall import Solution, solve_tall
+from solvers.optimum.softmax.rows import class_residuals
+from solvers.optimum.tall import Solution, solve_tall, stacked
 from solvers.penalties import Penalty, penalty_with
 
 ROUGH_TOL = 1e-3  # enough to tell which columns are missing
 
 
-def solve_wide(X: Array, y: Array, penalty: Penalty, start: Array | None, tol: float) -> Solution:
+def solve_wide(
+    X: Array, y: np.ndarray, penalty: Penalty, start: Array | None, tol: float
+) -> Solution:
     if not np.isfinite(X).all():
         raise ValueError(BAD_VALUES)
     if penalty.l1 is not None:
@@ -29,31 +32,37 @@ def _part_of(penalty: Penalty, chosen: np.ndarray | slice) -> Penalty:
 
 
 def _on_working_columns(
-    X: Array, y: Array, penalty: Penalty, l1: Array, start: Array | None, tol: float
+    X: Array, y: np.ndarray, penalty: Penalty, l1: Array, start: Array | None, tol: float
 ) -> Solution:
     """Solve on a few columns, and add those whose gradient beats the penalty until none does."""
     centred = X if penalty.on_intercept else X - typical_values(X)
-    beta = np.zeros(X.shape[1] + 1) if start is None else start.copy()
-    working = beta != 0
+    shape = (X.shape[1] + 1,) if y.dtype.kind == "f" else (X.shape[1] + 1, y.max() + 1)
+    beta = np.zeros(shape) if start is None else start.copy()
+    working = _used_terms(beta)
     working[0] = True
     steps, aim = 0, max(tol, ROUGH_TOL)
     while True:
         part = X[:, working[1:]]
         found = solve_tall(part, y, _part_of(penalty, working), beta[working], aim)
         beta[working], steps = found.beta, steps + found.steps
-        residuals = sigmoid(found.beta[0] + part @ found.beta[1:]) - y
-        distance = np.abs(penalty.residual(beta, np.r_[0, residuals @ centred]))[1:]
+        scores = found.beta[0] + part @ found.beta[1:]
+        residuals = sigmoid(scores) - y if beta.ndim == 1 else class_residuals(scores.T, y)
+        distance = np.abs(np.atleast_2d(residuals @ centred)).max(axis=0) - l1
         excess = np.where(working[1:], 0, distance - 1e-12 * l1)
         if (missing := np.count_nonzero(excess > 0)) == 0:
             if aim == tol:
                 return Solution(beta, found.objective, found.converged, steps)
             aim = tol
-        room = max(32, np.count_nonzero(beta))
+        room = max(32, np.count_nonzero(_used_terms(beta)))
         working[1 + np.argsort(-excess, kind="stable")[: min(missing, room)]] = True
 
 
+def _used_terms(beta: Array) -> np.ndarray:
+    return np.asarray(beta.reshape(len(beta), -1).any(axis=1))
+
+
 def _in_row_space(
-    X: Array, y: Array, penalty: Penalty, start: Array | None, tol: float
+    X: Array, y: np.ndarray, penalty: Penalty, start: Array | None, tol: float
 ) -> Solution | None:
     """With XXᵀ = LLᵀ, ridge on X is ridge on L. None if XXᵀ is too ill-conditioned for that."""
     centre = np.zeros(X.shape[1]) if penalty.on_intercept else typical_values(X)
@@ -63,9 +72,9 @@ def _in_row_space(
         return None
     factor = cholesky(kernel)
     if start is not None:
-        reduced = solve_positive(kernel, centred @ start[1:]) @ factor
-        start = np.r_[start[0] + centre @ start[1:], reduced]
+        reduced = solve_positive(kernel, centred @ start[1:]).T @ factor
+        start = stacked(start[0] + centre @ start[1:], reduced.T)
     found = solve_tall(factor, y, _part_of(penalty, slice(len(X) + 1)), start, tol)
-    coef = solve_positive(kernel, factor @ found.beta[1:]) @ centred
-    found.beta = np.r_[found.beta[0] - centre @ coef, coef]
+    coef = (solve_positive(kernel, factor @ found.beta[1:]).T @ centred).T
+    found.beta = stacked(found.beta[0] - centre @ coef, coef)
     return found

@@ -1,0 +1,101 @@
+"""Newton's quadratic model of the softmax loss, with the Hessian as a matrix or as a product."""
+
+from functools import cached_property
+
+import numpy as np
+
+from solvers.arrays import Array
+from solvers.optimum.inputs import BAD_VALUES
+from solvers.optimum.iterative import conjugate_gradients, proximal_step
+from solvers.optimum.newton import NEARLY_DEPENDENT, VANISHING
+from solvers.optimum.problem import Point, Problem
+from solvers.optimum.quadratic import is_definite, model_step
+from solvers.optimum.softmax.kronecker import Kronecker, mean_covariance
+from solvers.optimum.softmax.rows import SoftmaxRows
+
+FAINT = 1e-12  # of the curvature: enough to factor the matrix, too little to bend a step
+
+
+class _AtPoint:
+    def __init__(self, problem: Problem[SoftmaxRows], point: Point) -> None:
+        self.problem, self.point, self.rows = problem, point, problem.rows
+        self.chances = self.rows.probabilities(point)
+
+    def deviations(self, step: Array) -> Array:
+        """The relative change of each probability, to first order."""
+        change = self.rows.product(step)
+        change -= change.take(self.rows.own)
+        change -= np.einsum("ki,ki->i", change, self.chances)
+        return change
+
+    def effect(self, step: Array) -> tuple[Array, bool]:
+        change = self.deviations(step)
+        change.ravel()[self.rows.own] = 0
+        return change, bool(np.abs(change).max() <= 0.5)
+
+    def stretch(self, descent: float) -> float:
+        return 1.0
+
+
+class DenseModel(_AtPoint):
+    def __init__(self, problem: Problem[SoftmaxRows], point: Point) -> None:
+        super().__init__(problem, point)
+        hessian, l1 = self.rows.hessian(self.chances), problem.penalty.l1
+        # The loss is flat along a common shift of a term. Without L1 the step has no part along
+        # it, so any curvature may be put there. With L1 the step must be free to slide.
+        added = np.einsum("kjkj->j", hessian) / self.rows.classes**2
+        if l1 is not None:
+            added[l1[: self.rows.terms] > 0] *= FAINT
+        np.einsum("kjlj->klj", hessian)[...] += added
+        self.hessian = problem.with_ridge(hessian.reshape(len(point.beta), -1))
+
+    def is_definite(self) -> bool:
+        return is_definite(self.hessian, NEARLY_DEPENDENT)
+
+    def step(self) -> Array:
+        point = self.point
+        return model_step(self.hessian, point.gradient, point.beta, self.problem.penalty.l1)
+
+    def is_resolved(self) -> bool:
+        return self.chances.min() > VANISHING or self.is_definite()
+
+
+class ProductModel(_AtPoint):
+    """For sizes whose Hessian is too large to hold."""
+
+    solved = False
+
+    @cached_property
+    def gram(self) -> Array:
+        weights = np.einsum("ki,ki->i", self.chances, np.abs(1 - self.chances))
+        return self.rows.design.gram(weights / weights.mean())
+
+    def times(self, step: Array) -> Array:
+        product = self.rows.summed(self.chances * self.deviations(step)).ravel()
+        return product if (l2 := self.problem.penalty.l2) is None else product + l2 * step
+
+    def is_definite(self) -> bool:
+        return is_definite(self.gram, NEARLY_DEPENDENT)
+
+    def step(self) -> Array:
+        point, penalty = self.point, self.problem.penalty
+        if penalty.l1 is not None:
+            return proximal_step(self.times, self._diagonal(), point, penalty.l1)
+        ridge = None if penalty.l2 is None else penalty.l2[: self.rows.terms]
+        guide = Kronecker(mean_covariance(self.chances), self.gram, ridge)
+        step, self.solved = conjugate_gradients(self.times, guide.solve, point)
+        return step
+
+    def is_resolved(self) -> bool:
+        return self.solved
+
+    def _diagonal(self) -> Array:
+        weights = self.chances * np.abs(1 - self.chances)
+        diagonal = np.zeros((self.rows.classes, self.rows.terms))
+        diagonal[:, 0] = weights.sum(axis=1)
+        for block in self.rows.blocks:
+            diagonal[:, 1:] += weights[:, block] @ np.square(self.rows.design.centred(block))
+        if not np.isfinite(diagonal).all():
+            raise ValueError(BAD_VALUES)
+        l2 = self.problem.penalty.l2
+        return diagonal.ravel() + (1e-200 if l2 is None else l2)
