@@ -2,7 +2,8 @@
 
 Every solver must reach a relative objective gap of 1e-8. `fit` runs with its defaults, and a peer
 at the loosest power of ten that gets there. A peer is cut off once a run that misses the gap has
-taken longer than the best peer's whole fit, since more work can only be slower.
+taken longer than the best peer's whole fit, since more work can only be slower. With `--classes` the
+peers are scikit-learn's multinomial solvers.
 """
 
 import argparse
@@ -12,10 +13,12 @@ import statistics
 import sys
 import time
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+from scipy.special import logsumexp
 
 from benchmarks.fit_data import HARD_KINDS, make_data
 from benchmarks.fit_peers import PEERS, Peer
@@ -25,6 +28,8 @@ from solvers.optimum import fit
 GAP = 1e-8
 SHAPES = ("768x9", "100000x50", "1000000x20", "20000x300")
 HARD_SHAPE = "100000x50"
+CLASS_SHAPES = ("1000x10", "1000x50", "20000x20", "300000x50")
+CLASS_KINDS = ("plain", "correlated", "heavy-tails")
 PENALTIES = ("none", "l2", "l1")
 MOST_ITERATIONS = 4096
 PATIENCE = 5.0  # seconds for one run, while no peer has reached the gap
@@ -39,17 +44,22 @@ class Case:
     l2: float
     least: float = math.inf
 
-    def gap(self, intercept: float, coef: np.ndarray) -> float:
+    def gap(self, intercept: float | np.ndarray, coef: np.ndarray) -> float:
         """Against the least objective that any solver has found, so a peer can expose `fit`."""
-        loss = softplus((1 - 2 * self.y) * (intercept + self.X @ coef)).sum()
-        value = loss + self.l1 * np.abs(coef).sum() + self.l2 / 2 * coef @ coef
+        scores = intercept + self.X @ coef.T
+        if coef.ndim == 1:
+            loss = softplus((1 - 2 * self.y) * scores).sum()
+        else:
+            own = scores[np.arange(len(scores)), self.y.astype(int)]
+            loss = (logsumexp(scores, axis=1) - own).sum()
+        value = loss + self.l1 * np.abs(coef).sum() + self.l2 / 2 * np.square(coef).sum()
         self.least = min(self.least, value)
         return value / self.least - 1
 
 
 def make_case(X: np.ndarray, y: np.ndarray, penalty: str) -> Case:
     """λ is the noise level of a standardised column's gradient, so L1 zeroes some coefficients."""
-    amount = math.sqrt(len(y) * y.var())
+    amount = math.sqrt(len(y) * (y == 1).var())
     case = Case(X, y, amount * (penalty == "l1"), amount * (penalty == "l2"))
     exact = fit(X, y, case.l1, case.l2, tol=1e-15)
     case.gap(exact.intercept, exact.coef)
@@ -110,6 +120,8 @@ def race(case: Case) -> dict[str, float]:
 
 
 def suits(peer: Peer, case: Case) -> bool:
+    if case.y.max() > 1 and not peer.softmax:
+        return False
     return peer.with_l1 if case.l1 else peer.without_l1
 
 
@@ -128,18 +140,26 @@ def compare(label: str, case: Case, verbose: bool) -> tuple[float, bool]:
     return best / ours, found.converged and gap <= GAP
 
 
-def compile_peers() -> None:
-    X, y = make_data("plain", 200, 5, 0)
+def compile_peers(classes: int) -> None:
+    X, y = make_data("plain", 200, 5, 0, classes)
     for case in (make_case(X, y, penalty) for penalty in PENALTIES):
         for peer in (peer for peer in PEERS if suits(peer, case)):
             given = np.asfortranarray(X) if peer.by_columns else X
             peer.solve(given, y, case.l1, case.l2, 1e-6, 50)
 
 
+def tables(options: argparse.Namespace) -> Iterator[tuple[str, str, int]]:
+    for classes in options.classes:
+        for kind in options.kinds or (CLASS_KINDS if classes > 2 else ("plain", *HARD_KINDS)):
+            usual = CLASS_SHAPES if classes > 2 else SHAPES if kind == "plain" else [HARD_SHAPE]
+            yield from ((kind, shape, classes) for shape in options.shapes or usual)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     kinds = ("plain", *HARD_KINDS)
-    parser.add_argument("--kinds", nargs="+", choices=kinds, default=kinds)
+    parser.add_argument("--kinds", nargs="+", choices=kinds)
+    parser.add_argument("--classes", nargs="+", type=int, default=[2], help="such as 3 10")
     parser.add_argument(
         "--shapes", nargs="+", help=f"ROWSxCOLUMNS; default {SHAPES}, hard kinds {HARD_SHAPE}"
     )
@@ -148,20 +168,21 @@ def main() -> int:
     parser.add_argument("--verbose", action="store_true", help="each peer's time; inf is cut off")
     options = parser.parse_args()
     warnings.simplefilter("ignore")  # peers warn at every iteration cap
-    compile_peers()
-    print("| data | shape | penalty | fit, ms | gap | fastest peer | peer, ms | speed-up |")
-    print("| --- | --- | --- | ---: | ---: | --- | ---: | ---: |")
+    compile_peers(min(options.classes))
+    print(
+        "| data | shape | classes | penalty | fit, ms | gap | fastest peer | peer, ms | speed-up |"
+    )
+    print("| --- | --- | ---: | --- | ---: | ---: | --- | ---: | ---: |")
     ratios, accurate = {"plain": [], "hard": []}, True
-    for kind in options.kinds:
-        for shape in options.shapes or (SHAPES if kind == "plain" else [HARD_SHAPE]):
-            rows, width = map(int, shape.split("x"))
-            X, y = make_data(kind, rows, width, options.seed)
-            for penalty in options.penalties:
-                label = f"{kind} | {shape} | {penalty}"
-                ratio, reached = compare(label, make_case(X, y, penalty), options.verbose)
-                accurate &= reached
-                if math.isfinite(ratio):
-                    ratios["plain" if kind == "plain" else "hard"].append(ratio)
+    for kind, shape, classes in tables(options):
+        rows, width = map(int, shape.split("x"))
+        X, y = make_data(kind, rows, width, options.seed, classes)
+        for penalty in options.penalties:
+            label = f"{kind} | {shape} | {classes} | {penalty}"
+            ratio, reached = compare(label, make_case(X, y, penalty), options.verbose)
+            accurate &= reached
+            if math.isfinite(ratio):
+                ratios["plain" if kind == "plain" else "hard"].append(ratio)
     print()
     for group, values in ratios.items():
         if values:

@@ -5,11 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from glum import GeneralizedLinearRegressor
-from skglm import GeneralizedLinearEstimator
-from skglm.datafits import Logistic
-from skglm.penalties import L1, L1_plus_L2
-from skglm.solvers import AndersonCD, ProxNewton
 from sklearn.linear_model import LogisticRegression
 
 
@@ -20,9 +15,12 @@ class Peer:
     with_l1: bool = True
     without_l1: bool = True
     by_columns: bool = False  # it is given the memory order it prefers, outside the timing
+    softmax: bool = False  # it fits three or more classes as `fit` does
 
     def solve(self, X, y, l1, l2, tol, max_iter):
         model = self.estimator(len(y), l1, l2, tol, max_iter).fit(X, y)
+        if np.size(model.intercept_) > 1:
+            return model.intercept_, model.coef_
         return float(np.ravel(model.intercept_)[0]), np.ravel(model.coef_)
 
 
@@ -41,6 +39,8 @@ def scikit_learn(solver, rows, l1, l2, tol, max_iter):
 
 
 def glum(solver, rows, l1, l2, tol, max_iter):
+    from glum import GeneralizedLinearRegressor
+
     return GeneralizedLinearRegressor(
         family="binomial",
         alpha=(l1 + l2) / rows,
@@ -52,23 +52,32 @@ def glum(solver, rows, l1, l2, tol, max_iter):
 
 
 def skglm(solver, rows, l1, l2, tol, max_iter):
+    from skglm import GeneralizedLinearEstimator, solvers
+    from skglm.datafits import Logistic
+    from skglm.penalties import L1, L1_plus_L2
+
     penalty = L1_plus_L2(l2 / rows, 0.0) if l2 else L1(l1 / rows)
     # Its inner loops are bounded too, or one outer iteration could take minutes.
-    inner = "max_epochs" if solver is AndersonCD else "max_pn_iter"
+    inner = "max_epochs" if solver == "AndersonCD" else "max_pn_iter"
     settings = {"tol": tol, "max_iter": max_iter, "fit_intercept": True, inner: max_iter}
-    return GeneralizedLinearEstimator(Logistic(), penalty, solver(**settings))
+    return GeneralizedLinearEstimator(Logistic(), penalty, getattr(solvers, solver)(**settings))
 
 
 PEERS = (
-    Peer("scikit-learn newton-cholesky", partial(scikit_learn, "newton-cholesky"), with_l1=False),
+    Peer(
+        "scikit-learn newton-cholesky",
+        partial(scikit_learn, "newton-cholesky"),
+        with_l1=False,
+        softmax=True,
+    ),
     Peer("glum irls-cd", partial(glum, "irls-cd"), without_l1=False, by_columns=True),
-    Peer("scikit-learn lbfgs", partial(scikit_learn, "lbfgs"), with_l1=False),
+    Peer("scikit-learn lbfgs", partial(scikit_learn, "lbfgs"), with_l1=False, softmax=True),
     Peer("glum irls-ls", partial(glum, "irls-ls"), with_l1=False, by_columns=True),
     Peer("glum lbfgs", partial(glum, "lbfgs"), with_l1=False, by_columns=True),
-    Peer("skglm prox-newton", partial(skglm, ProxNewton), by_columns=True),
-    Peer("skglm anderson-cd", partial(skglm, AndersonCD), by_columns=True),
-    Peer("scikit-learn newton-cg", partial(scikit_learn, "newton-cg"), with_l1=False),
+    Peer("skglm prox-newton", partial(skglm, "ProxNewton"), by_columns=True),
+    Peer("skglm anderson-cd", partial(skglm, "AndersonCD"), by_columns=True),
+    Peer("scikit-learn newton-cg", partial(scikit_learn, "newton-cg"), with_l1=False, softmax=True),
     Peer("scikit-learn liblinear", partial(scikit_learn, "liblinear")),
-    Peer("scikit-learn sag", partial(scikit_learn, "sag"), with_l1=False),
-    Peer("scikit-learn saga", partial(scikit_learn, "saga")),
+    Peer("scikit-learn sag", partial(scikit_learn, "sag"), with_l1=False, softmax=True),
+    Peer("scikit-learn saga", partial(scikit_learn, "saga"), softmax=True),
 )

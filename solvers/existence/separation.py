@@ -12,6 +12,7 @@ from solvers.existence.dependence import null_space
 from solvers.existence.margins import Contrasts, Margins, SignedRows
 
 SCREENED_ROWS = 500
+WIDEST_SEARCH = 1200
 FEW_COLUMNS = 24  # up to this many, every column that is named is needed
 
 
@@ -48,9 +49,13 @@ def find_separation(X: Array, y: np.ndarray) -> Separation | None:
 
 
 def is_separated(X: Array, y: np.ndarray) -> bool:
+    """With too many coefficients to search, classes count as separated unless pairs link them."""
     A = _margins(X, y)
-    if isinstance(A, Contrasts) and _linked_by_overlap(X, y):
-        return False
+    if isinstance(A, Contrasts):
+        if _linked_by_overlap(X, y):
+            return False
+        if A.shape[1] > WIDEST_SEARCH:
+            return True
     return _separating_ray(A) is not None
 
 

@@ -28,15 +28,16 @@ def checked_data(X: ArrayLike, y: ArrayLike) -> tuple[Array, Array, int]:
 
 
 def _class_count(y: Array) -> int:
+    if y.min() >= 0 and y.max() < len(y):  # counting is quicker than sorting
+        whole = y.astype(np.intp)
+        if (whole == y).all() and (sizes := np.bincount(whole)).all():
+            return len(sizes)
     labels = np.unique(y)
     if len(odd := labels[~np.isfinite(labels) | (labels < 0) | (labels != np.floor(labels))]):
         rule = "y must number the classes from 0, so for two only 0 and 1"
         raise ValueError(f"{rule}, but holds {odd[0]:g}")
-    if len(skipped := np.flatnonzero(labels != np.arange(len(labels)))):
-        raise ValueError(
-            f"y must hold every class from 0 to {labels[-1]:g}, but lacks {skipped[0]}"
-        )
-    return len(labels)
+    skipped = np.flatnonzero(labels != np.arange(len(labels)))[0]
+    raise ValueError(f"y must hold every class from 0 to {labels[-1]:g}, but lacks {skipped}")
 
 
 def checked_amount(name: str, value: float) -> float:

@@ -19,15 +19,15 @@ def _enough(first: float, objective: float) -> float:
     return max(first * min(0.01, math.sqrt(first / objective)), ROUNDING_GAP * objective)
 
 
-def conjugate_gradients(times: Operator, guide: Operator, point: Point) -> tuple[Array, bool]:
-    """The Newton step and whether it was reached. `guide` is roughly the inverse Hessian."""
+def conjugate_gradients(times: Operator, guide: Operator, point: Point) -> Array:
+    """The Newton step. `guide` is roughly the inverse Hessian."""
     step, residual = np.zeros(len(point.beta)), -point.gradient
     direction = guide(residual)
     size = abs(float(residual.dot(direction)))
     enough = _enough(size, point.objective)
     for _ in range(MOST_PRODUCTS):
         if size <= enough:
-            return step, True
+            break
         product = times(direction)
         if not (bend := direction.dot(product)) > 0:
             break
@@ -36,7 +36,7 @@ def conjugate_gradients(times: Operator, guide: Operator, point: Point) -> tuple
         guided = guide(residual)
         last, size = size, float(residual.dot(guided))
         direction = guided + size / last * direction
-    return step, False
+    return step
 
 
 def proximal_step(times: Operator, diagonal: Array, point: Point, l1: Array) -> Array:

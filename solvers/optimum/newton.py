@@ -82,12 +82,13 @@ def newton(
     model_at: Callable[[Problem[Data], Point], Model],
     point: Point,
     tol: float,
-    is_separated: Callable[[], bool] | None,
+    is_separated: Callable[[], bool],
     check_dependence: bool,
+    patient: bool = False,
 ) -> tuple[Point, bool]:
     """The last point and whether it is the optimum.
 
-    `is_separated` settles the doubtful cases. Without it, only a proof of the optimum counts.
+    `is_separated` settles the doubtful cases. If `patient`, it is asked only as a last resort.
     """
     exists, last_reach = not problem.penalty.absent, np.inf
     for _ in range(MAX_STEPS):
@@ -103,10 +104,10 @@ def newton(
         if gap <= max(tol, NEARLY_DONE):
             change, feasible = model.effect(step)
             exists = exists or (feasible and model.is_resolved())
-            if not exists:
-                if is_separated() if is_separated else gap < UNRESOLVED:
+            if not exists and (not patient or gap < UNRESOLVED):
+                if is_separated():
                     break
-                exists = is_separated is not None
+                exists = True
             if exists and (gap <= NO_GAP or (gap <= tol and feasible)):
                 # The step is paid for already, and it squares the error. The finest tolerance
                 # also waits for rows of little weight, for as long as they keep settling.

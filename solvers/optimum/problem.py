@@ -49,6 +49,7 @@ class Problem(Generic[Data]):
     rows: Data
     penalty: Penalty
     steps: int = 0
+    noise: float = 0.0  # a relative rise of the objective that proves nothing
 
     def at(self, beta: Array) -> Point:
         loss, gradient, scores, misses = self.rows.evaluate(beta)
@@ -80,7 +81,7 @@ class Problem(Generic[Data]):
         """The first of ever shorter steps that lowers the objective enough, if any does."""
         self.steps += 1
         trial = self.at(point.beta + step)
-        if trial.objective <= point.objective - SUFFICIENT_DECREASE * descent:
+        if trial.objective <= point.objective * (1 + self.noise) - SUFFICIENT_DECREASE * descent:
             return trial
         change = trial.scores - point.scores
         reach = float(np.abs(change).max())

@@ -47,6 +47,11 @@ def solve_positive(matrix: Array, vector: Array) -> Array:
     return cast(Array, _lapack().dpotrs(cholesky(matrix).T, vector)[0])
 
 
+def inverse_factor(factor: Array) -> Array:
+    """T with TTᵀ the inverse of the matrix whose lower Cholesky factor this is."""
+    return cast(Array, _lapack().dtrtri(factor.T)[0])
+
+
 @cache
 def _lapack() -> ModuleType:
     from scipy.linalg import lapack

@@ -8,7 +8,7 @@ from solvers.optimum.problem import Point, Problem
 from solvers.optimum.quadratic import model_step
 from solvers.optimum.rows import Rows, StreamedRows
 from solvers.optimum.sampling import Sample, Sampler
-from solvers.penalties import penalty_with
+from solvers.penalties import Penalty, penalty_with
 
 MAX_STEPS = 40
 STALE = 0.15  # the drift of the weights that calls for a new Hessian
@@ -56,7 +56,7 @@ def quasi_newton(
             descent = problem.descent(point, step)
         if (following := problem.advance(point, step, descent)) is None:
             break
-        _bfgs_update(hessian, following.beta - point.beta, following.gradient - point.gradient)
+        bfgs_update(hessian, following.beta - point.beta, following.gradient - point.gradient)
         point, last_descent = following, descent
     return point, False
 
@@ -87,7 +87,7 @@ def _rescaled(
     return model_step(hessian / length, point.gradient, point.beta, l1)  # zeros stay exact
 
 
-def _bfgs_update(hessian: Array, step: Array, change: Array) -> None:
+def bfgs_update(hessian: Array, step: Array, change: Array) -> None:
     predicted = hessian @ step
     expected, found = step @ predicted, step @ change
     if found > 1e-6 * expected > 0:
@@ -101,15 +101,19 @@ def sampled_start(problem: Problem[Rows], sampler: Sampler, cold: Array) -> Arra
     stride = len(sampler.rows.X) / size
     if stride < 4 or size < 50 * width:
         return None
-    # The sample bears its share of the penalty.
-    l1, l2, prior = problem.penalty.l1, problem.penalty.l2, _prior(rows)
-    ridge = prior if l2 is None else prior + l2 / stride
-    small = Problem(rows, penalty_with(None if l1 is None else l1 / stride, ridge))
+    small = Problem(rows, sample_penalty(problem.penalty, rows, stride))
     smaller = Sampler(rows)
     point = small.start(sampled_start(small, smaller, cold), cold)
     # The sample's optimum is several times this far from the true one anyway.
     tol = width / point.objective / 8
     return quasi_newton(small, smaller, point, tol, certify=False)[0].beta
+
+
+def sample_penalty(penalty: Penalty, rows: StreamedRows, stride: float) -> Penalty:
+    """The sample's share of the penalty."""
+    l1, l2, prior = penalty.l1, penalty.l2, _prior(rows)
+    ridge = prior if l2 is None else prior + l2 / stride
+    return penalty_with(None if l1 is None else l1 / stride, ridge)
 
 
 def _prior(rows: StreamedRows) -> Array:

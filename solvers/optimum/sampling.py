@@ -76,6 +76,10 @@ class Sampler:
         self.size *= 4
         self.sample = self._even() if self.norms is None else self.sample
 
+    def take_all(self) -> None:
+        self.size = len(self.rows.X)
+        self.sample = self._even()
+
     def draw(self, point: Point) -> Sample:
         count, width = self.rows.X.shape
         if 2 * self.size > count:

@@ -3,29 +3,32 @@
 import numpy as np
 
 from solvers.arrays import Array
-from solvers.optimum.quadratic import cholesky
+from solvers.optimum.problem import Problem
+from solvers.optimum.quadratic import cholesky, inverse_factor
+from solvers.optimum.softmax.rows import SoftmaxRows
 
 
 class Kronecker:
-    """The inverse of between ⊗ gram + I ⊗ diag(ridge), on the rows of β that sum to zero.
+    """About the inverse of between ⊗ gram + I ⊗ diag(ridge), on the rows of β that sum to zero.
 
-    `between` has the null vector 1, as the covariance of a class indicator does.
+    `between` has the null vector 1, as the covariance of a class indicator does. With `below`, the
+    matrix that is inverted never exceeds that one.
     """
 
-    def __init__(self, between: Array, gram: Array, ridge: Array | None) -> None:
-        size = between.trace() / (len(between) - 1)
+    def __init__(
+        self, between: Array, gram: Array, ridge: Array | None, *, below: bool = False
+    ) -> None:
+        size = between.trace() / (len(between) - 1) + 1e-100
         # Lowering the null vector's eigenvalue keeps it apart from any that is merely small.
-        values, vectors = np.linalg.eigh(between / size - 1)
+        values, vectors = np.linalg.eigh(np.where(np.isfinite(between), between, 0) / size - 1)
         values, self._classes = np.maximum(values[1:, None], 1e-14), vectors[:, 1:]
-        # Whitening first keeps the digits of columns whose units differ widely.
         factor = cholesky(size * gram if ridge is None else size * gram + np.diag(ridge))
-        scale = factor.diagonal()
-        self._terms = np.linalg.inv(factor / scale[:, None]).T / scale[:, None]
-        self._values = values
-        if ridge is not None:
-            shares, turn = np.linalg.eigh((self._terms.T * ridge) @ self._terms)
-            shares = shares.clip(0, 1)
-            self._terms, self._values = self._terms @ turn, values * (1 - shares) + shares
+        self._terms, self._values = inverse_factor(factor), values
+        if ridge is not None and below:
+            self._values = np.minimum(values, 1)
+        elif ridge is not None:
+            shares = np.minimum(ridge.dot(np.square(self._terms)), 1)
+            self._values = values * (1 - shares) + shares
 
     def solve(self, vector: Array) -> Array:
         turned = self._classes.T.dot(vector.reshape(len(self._classes), -1)).dot(self._terms)
@@ -34,9 +37,20 @@ class Kronecker:
         return solution
 
 
+def ridge_of(problem: Problem[SoftmaxRows]) -> Array | None:
+    return None if (l2 := problem.penalty.l2) is None else l2[: problem.rows.terms]
+
+
+def curvatures(chances: Array) -> Array:
+    """The trace of each row's diag p − ppᵀ, against its mean."""
+    traces: Array = np.maximum(1 - np.einsum("ki,ki->i", chances, chances), 1e-12)
+    traces /= traces.mean()
+    return traces
+
+
 def mean_covariance(chances: Array) -> Array:
     """The mean over rows of diag p − ppᵀ."""
-    between: Array = chances.dot(chances.T) / -chances.shape[1]
+    between: Array = chances.dot(chances.T).astype(np.float64) / -chances.shape[1]
     np.fill_diagonal(between, 0)
     np.fill_diagonal(between, -between.sum(axis=1))
     return between

@@ -5,15 +5,28 @@ from functools import cached_property
 import numpy as np
 
 from solvers.arrays import Array
-from solvers.optimum.inputs import BAD_VALUES
 from solvers.optimum.iterative import conjugate_gradients, proximal_step
 from solvers.optimum.newton import NEARLY_DEPENDENT, VANISHING
 from solvers.optimum.problem import Point, Problem
 from solvers.optimum.quadratic import is_definite, model_step
-from solvers.optimum.softmax.kronecker import Kronecker, mean_covariance
+from solvers.optimum.softmax.bound import GapBound
+from solvers.optimum.softmax.kronecker import Kronecker, curvatures, mean_covariance, ridge_of
 from solvers.optimum.softmax.rows import SoftmaxRows
 
 FAINT = 1e-12  # of the curvature: enough to factor the matrix, too little to bend a step
+
+
+def dense_hessian(problem: Problem[SoftmaxRows], sample: SoftmaxRows, chances: Array) -> Array:
+    """Of the loss, as the sample estimates it, and of the L2 penalty."""
+    hessian, l1 = sample.hessian(chances), problem.penalty.l1
+    hessian *= problem.rows.count / sample.count
+    # The loss is flat along a common shift of a term. Without L1 the step has no part along it,
+    # so any curvature may be put there. With L1 the step must be free to slide.
+    added = np.einsum("kjkj->j", hessian) / sample.classes**2
+    if l1 is not None:
+        added[l1[: sample.terms] > 0] *= FAINT if sample.precision is np.float64 else FAINT**0.5
+    np.einsum("kjlj->klj", hessian)[...] += added
+    return problem.with_ridge(hessian.reshape(sample.classes * sample.terms, -1))
 
 
 class _AtPoint:
@@ -40,14 +53,7 @@ class _AtPoint:
 class DenseModel(_AtPoint):
     def __init__(self, problem: Problem[SoftmaxRows], point: Point) -> None:
         super().__init__(problem, point)
-        hessian, l1 = self.rows.hessian(self.chances), problem.penalty.l1
-        # The loss is flat along a common shift of a term. Without L1 the step has no part along
-        # it, so any curvature may be put there. With L1 the step must be free to slide.
-        added = np.einsum("kjkj->j", hessian) / self.rows.classes**2
-        if l1 is not None:
-            added[l1[: self.rows.terms] > 0] *= FAINT
-        np.einsum("kjlj->klj", hessian)[...] += added
-        self.hessian = problem.with_ridge(hessian.reshape(len(point.beta), -1))
+        self.hessian = dense_hessian(problem, self.rows, self.chances)
 
     def is_definite(self) -> bool:
         return is_definite(self.hessian, NEARLY_DEPENDENT)
@@ -63,12 +69,9 @@ class DenseModel(_AtPoint):
 class ProductModel(_AtPoint):
     """For sizes whose Hessian is too large to hold."""
 
-    solved = False
-
     @cached_property
     def gram(self) -> Array:
-        weights = np.einsum("ki,ki->i", self.chances, np.abs(1 - self.chances))
-        return self.rows.design.gram(weights / weights.mean())
+        return self.rows.design.gram(curvatures(self.chances))
 
     def times(self, step: Array) -> Array:
         product = self.rows.summed(self.chances * self.deviations(step)).ravel()
@@ -81,13 +84,13 @@ class ProductModel(_AtPoint):
         point, penalty = self.point, self.problem.penalty
         if penalty.l1 is not None:
             return proximal_step(self.times, self._diagonal(), point, penalty.l1)
-        ridge = None if penalty.l2 is None else penalty.l2[: self.rows.terms]
-        guide = Kronecker(mean_covariance(self.chances), self.gram, ridge)
-        step, self.solved = conjugate_gradients(self.times, guide.solve, point)
-        return step
+        guide = Kronecker(mean_covariance(self.chances), self.gram, ridge_of(self.problem))
+        return conjugate_gradients(self.times, guide.solve, point)
 
     def is_resolved(self) -> bool:
-        return self.solved
+        """An inexact step proves nothing, so the bound must."""
+        bound = GapBound(self.problem, self.point, 1)
+        return bound.usable and bound.proves(self.point, np.inf)
 
     def _diagonal(self) -> Array:
         weights = self.chances * np.abs(1 - self.chances)
@@ -95,7 +98,6 @@ class ProductModel(_AtPoint):
         diagonal[:, 0] = weights.sum(axis=1)
         for block in self.rows.blocks:
             diagonal[:, 1:] += weights[:, block] @ np.square(self.rows.design.centred(block))
-        if not np.isfinite(diagonal).all():
-            raise ValueError(BAD_VALUES)
+        self.rows.refuse_bad_values(diagonal)
         l2 = self.problem.penalty.l2
         return diagonal.ravel() + (1e-200 if l2 is None else l2)

@@ -1,11 +1,15 @@
 """The softmax loss over X where it lies. Arrays over rows have a line for each class."""
 
+from functools import cached_property
+
 import numpy as np
 
 from solvers.arrays import Array
 from solvers.optimum.inputs import BAD_VALUES
 from solvers.optimum.problem import Point
 from solvers.optimum.rows import BLOCK_CELLS, CLEARLY_RIGHT, SCORE_LIMIT, StreamedRows
+
+SINGLE_LIMIT = 40.0  # the limit of a score in single precision
 
 
 def own_cells(labels: np.ndarray) -> np.ndarray:
@@ -18,19 +22,19 @@ def class_losses(scores: Array, own: np.ndarray) -> tuple[float, Array]:
 
     The own class is kept out of the sums, so a row that is all but certain loses no digits.
     """
-    excess = 0.0
-    if scores.max() > SCORE_LIMIT:
-        beyond = np.maximum(scores.max(axis=0) - SCORE_LIMIT, 0)
+    exact = scores.itemsize == 8
+    excess, limit = 0.0, SCORE_LIMIT if exact else SINGLE_LIMIT
+    if scores.max() > limit:
+        beyond = np.maximum(scores.max(axis=0) - limit, 0)
         scores, excess = scores - beyond, float(beyond.sum())
-    odds = np.maximum(scores, -SCORE_LIMIT, order="C")
-    np.exp(odds, out=odds)
+    odds = np.exp(np.maximum(scores, -limit) if scores.min() < -limit else scores, order="C")
     odds.ravel()[own] = 0
     against = np.add.reduce(odds)
-    loss = float(np.add.reduce(np.log1p(against))) + excess
+    totals = against + 1
+    losses = np.log1p(against) if exact else np.log(totals)
     odds.ravel()[own] = -against
-    against += 1
-    odds *= np.reciprocal(against, out=against)
-    return loss, odds
+    odds *= np.reciprocal(totals, out=totals)
+    return float(np.add.reduce(losses, dtype=np.float64)) + excess, odds
 
 
 def class_residuals(scores: Array, labels: np.ndarray) -> Array:
@@ -39,32 +43,62 @@ def class_residuals(scores: Array, labels: np.ndarray) -> Array:
 
 
 class SoftmaxRows:
+    precision: type[np.floating] = np.float64
+
     def __init__(self, design: StreamedRows, labels: np.ndarray, classes: int) -> None:
-        self.design, self.labels, self.classes = design, labels, classes
-        self.count, self.terms = len(labels), design.X.shape[1] + 1
-        self.sizes = np.bincount(labels, minlength=classes)
-        self.own = own_cells(labels)
+        self.design = design
+        self._arrange(labels, classes, design.X.shape[1] + 1)
+
+    def _arrange(self, labels: np.ndarray, classes: int, terms: int) -> None:
+        self.labels, self.classes, self.count, self.terms = labels, classes, len(labels), terms
         height = max(BLOCK_CELLS // (self.terms + 2 * classes), 512)
         self.blocks = [slice(first, first + height) for first in range(0, self.count, height)]
-        self._own_in_blocks = [own_cells(labels[block]) for block in self.blocks]
+
+    @cached_property
+    def own(self) -> np.ndarray:
+        return own_cells(self.labels)
+
+    @cached_property
+    def own_in_blocks(self) -> list[np.ndarray]:
+        return [own_cells(self.labels[block]) for block in self.blocks]
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        return np.bincount(self.labels, minlength=self.classes)
 
     def by_class(self, beta: Array) -> Array:
         return beta.reshape(self.classes, self.terms)
 
     def evaluate(self, beta: Array) -> tuple[float, Array, Array, Array | None]:
-        """The residuals are kept only if the rows make one block."""
+        """The residuals are kept only where that is cheap: in one block, or in single precision."""
         loss, gradient = 0.0, np.zeros((self.classes, self.terms))
-        scores = np.empty((self.classes, self.count))
-        for block, own in zip(self.blocks, self._own_in_blocks, strict=True):
+        scores = np.empty((self.classes, self.count), self.precision)
+        keeps = len(self.blocks) > 1 and self.precision is np.float32
+        kept = np.empty_like(scores) if keeps else None
+        for block, own in zip(self.blocks, self.own_in_blocks, strict=True):
             part = self.product(beta, block)
-            part -= part.take(own)
-            scores[:, block] = part
+            part = np.subtract(part, part.take(own), out=scores[:, block])
             block_loss, residuals = class_losses(part, own)
             loss += block_loss
             gradient += self.summed(residuals, block)
-        if not np.isfinite(gradient).all() and not np.isfinite(self.design.X).all():
+            if kept is not None:
+                kept[:, block] = residuals
+        self.refuse_bad_values(gradient)
+        return loss, gradient.ravel(), scores, residuals if len(self.blocks) == 1 else kept
+
+    def refuse_bad_values(self, found: Array) -> None:
+        if not np.isfinite(found).all() and not np.abs(self.design.X).max() < 1e150:
             raise ValueError(BAD_VALUES)
-        return loss, gradient.ravel(), scores, residuals if len(self.blocks) == 1 else None
+
+    def columns(self, block: slice) -> Array:
+        """A line for each term, the ones included."""
+        centred = self.design.centred(block)
+        columns = np.ones((self.terms, len(centred)))
+        columns[1:] = centred.T
+        return columns
+
+    def gram(self, weights: Array) -> Array:
+        return self.design.gram(weights)
 
     def product(self, beta: Array, block: slice = slice(None)) -> Array:
         """The linear predictors."""
@@ -92,11 +126,20 @@ class SoftmaxRows:
             return False
         return bool(np.count_nonzero(scores > -CLEARLY_RIGHT) == self.count)
 
-    def probabilities(self, point: Point) -> Array:
-        """Where the own class's rounds to 0, a floor keeps the Newton step finite."""
+    def subset(self, chosen: np.ndarray) -> "SoftmaxRows":
+        return SoftmaxRows(self.design.subset(chosen), self.labels[chosen], self.classes)
+
+    def probabilities(self, point: Point, chosen: np.ndarray | None = None) -> Array:
+        """At a point of these rows, or of the rows that they were `chosen` from.
+
+        Where the own class's probability rounds to 0, a floor keeps the Newton step finite.
+        """
         known = point.known_misses
-        chances = class_losses(point.scores, self.own)[1] if known is None else known.copy()
-        chances.ravel()[self.own] += 1 + 2**-52
+        source = point.scores if known is None else known
+        chances = source.copy() if chosen is None else source.take(chosen, axis=1)
+        if known is None:
+            chances = class_losses(chances, self.own)[1]
+        chances.ravel()[self.own] += 1 + np.finfo(chances.dtype).eps
         return chances
 
     def hessian(self, chances: Array) -> Array:
@@ -106,17 +149,13 @@ class SoftmaxRows:
         height = max(BLOCK_CELLS // size, 512)
         for first in range(0, self.count, height):
             block = slice(first, first + height)
-            part = chances[:, block]
-            weighted = np.empty((self.classes, self.terms, part.shape[1]))
-            weighted[:, 0] = part
-            columns = np.ascontiguousarray(self.design.centred(block).T)
-            np.multiply(part[:, None], columns, out=weighted[:, 1:])
-            lines = weighted.reshape(size, -1)
+            lines = (chances[:, None, block] * self.columns(block)).reshape(size, -1)
             flat -= lines.dot(lines.T)
-        if not np.isfinite(flat.diagonal()).all():
-            raise ValueError(BAD_VALUES)
+        self.refuse_bad_values(flat.diagonal())
         # A class's own block is minus the sum of its others, which avoids the cancelling p − p².
         hessian = flat.reshape(self.classes, self.terms, self.classes, self.terms)
+        if self.precision is not np.float64:
+            hessian = (hessian + hessian.transpose(0, 3, 2, 1)) / 2  # or a shift would not be flat
         hessian[each, :, each] = 0
         hessian[each, :, each] = -np.add.reduce(hessian, axis=2)
         return hessian

@@ -7,13 +7,19 @@ import numpy as np
 from solvers.arrays import Array
 from solvers.optimum.newton import newton
 from solvers.optimum.problem import Point, Problem
+from solvers.optimum.quasi_newton import sample_penalty
 from solvers.optimum.rows import StreamedRows
+from solvers.optimum.sampling import Sampler
+from solvers.optimum.softmax.descent import descend
+from solvers.optimum.softmax.draft import NOISE, DraftRows
 from solvers.optimum.softmax.models import DenseModel, ProductModel
 from solvers.optimum.softmax.rows import SoftmaxRows
 from solvers.optimum.softmax.shifts import least_penalised
 from solvers.penalties import Penalty, penalty_with
 
 LARGEST_HESSIAN = 1200  # coefficients
+CHEAP_HESSIAN = 4e6  # multiplications
+DRAFT_TOL = 1e-9  # Newton takes over below this
 
 
 def solve_softmax(
@@ -27,17 +33,61 @@ def solve_softmax(
 ) -> tuple[Problem[SoftmaxRows], Point, bool]:
     """`penalty` has a strength for each term, and `start` a row."""
     rows = SoftmaxRows(design, labels, int(labels.max()) + 1)
-    l1, l2 = (
-        None if part is None else np.tile(part, rows.classes) for part in (penalty.l1, penalty.l2)
-    )
-    problem = Problem(rows, penalty_with(l1, l2))
+    problem = _problem(rows, penalty)
     cold = np.zeros(rows.classes * rows.terms)
     if not penalty.on_intercept:
         cold[:: rows.terms] = np.log(rows.sizes / rows.count)
-    if start is not None and (l1 is None or l2 is None):
+    if start is not None and (penalty.l1 is None or penalty.l2 is None):
         start = least_penalised(start, penalty)
-    point = problem.start(None if start is None else start.T.ravel(), cold)
-    if len(cold) <= LARGEST_HESSIAN:
-        return problem, *newton(problem, DenseModel, point, tol, is_separated, check_dependence)
-    # The test for separation would need a matrix larger than the Hessian.
-    return problem, *newton(problem, ProductModel, point, tol, None, check_dependence)
+    warm = None if start is None else start.T.ravel()
+    if rows.count * len(cold) ** 2 > CHEAP_HESSIAN and (
+        penalty.smooth or len(cold) <= LARGEST_HESSIAN
+    ):
+        point, converged = _by_descent(problem, penalty, warm, cold, tol)
+        if converged:
+            return problem, point, True
+    else:
+        point = problem.start(warm, cold)
+    huge = len(cold) > LARGEST_HESSIAN
+    model = ProductModel if huge else DenseModel
+    return problem, *newton(problem, model, point, tol, is_separated, check_dependence, huge)
+
+
+def _by_descent(
+    problem: Problem[SoftmaxRows], penalty: Penalty, warm: Array | None, cold: Array, tol: float
+) -> tuple[Point, bool]:
+    """Descend in single precision, and judge the end of it in double."""
+    draft = _problem(DraftRows.of(problem.rows), penalty, NOISE)
+    sampler = Sampler(problem.rows.design)
+    if warm is None:
+        warm = _sampled_start(draft.rows, penalty, sampler, cold)
+    point, bound = descend(
+        draft, sampler, draft.start(warm, cold), max(tol, DRAFT_TOL), LARGEST_HESSIAN
+    )
+    beta = point.beta
+    if penalty.smooth:  # rounding has shifted the terms a little
+        beta = least_penalised(problem.rows.by_class(beta).T, penalty).T.ravel()
+    point, problem.steps = problem.start(beta, cold), draft.steps
+    return point, bound is not None and bound.proves(point, tol * point.objective)
+
+
+def _problem(rows: SoftmaxRows, penalty: Penalty, noise: float = 0.0) -> Problem[SoftmaxRows]:
+    parts = penalty.l1, penalty.l2
+    l1, l2 = (None if part is None else np.tile(part, rows.classes) for part in parts)
+    return Problem(rows, penalty_with(l1, l2), noise=noise)
+
+
+def _sampled_start(
+    rows: SoftmaxRows, penalty: Penalty, sampler: Sampler, cold: Array
+) -> Array | None:
+    """The rough optimum of the sample alone, which saves the first passes over all the rows."""
+    sample = sampler.sample
+    if isinstance(sample.chosen, slice) or sample.size < 10 * len(cold):
+        return None
+    some = rows.subset(sample.chosen)
+    if not some.sizes.all():
+        return None
+    small = _problem(some, sample_penalty(penalty, sample.rows, rows.count / some.count), NOISE)
+    point = small.at(cold.copy())
+    tol = len(cold) / point.objective / 16
+    return descend(small, Sampler(sample.rows), point, tol, LARGEST_HESSIAN, certify=False)[0].beta

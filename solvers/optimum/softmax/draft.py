@@ -1,0 +1,51 @@
+"""A copy of the rows in single precision, on which a pass costs a third as much."""
+
+import numpy as np
+
+from solvers.arrays import Array
+from solvers.optimum.softmax.rows import SoftmaxRows
+
+NOISE = 1e-7  # of an objective in single precision
+COPIED_CELLS = 2**15  # a block that is transposed within the cache
+
+
+class DraftRows(SoftmaxRows):
+    precision = np.float32
+
+    def __init__(self, columns: Array, labels: np.ndarray, classes: int) -> None:
+        self.stored = columns
+        self._arrange(labels, classes, len(columns))
+
+    @classmethod
+    def of(cls, rows: SoftmaxRows) -> "DraftRows":
+        columns = np.empty((rows.terms, rows.count), cls.precision)
+        columns[0] = 1
+        height = max(COPIED_CELLS // rows.terms, 64)
+        for first in range(0, rows.count, height):
+            block = slice(first, first + height)
+            columns[1:, block] = rows.design.centred(block).T
+        draft = cls(columns, rows.labels, rows.classes)
+        draft.own_in_blocks, draft.sizes = rows.own_in_blocks, rows.sizes
+        return draft
+
+    def subset(self, chosen: np.ndarray) -> "DraftRows":
+        return DraftRows(self.stored.take(chosen, axis=1), self.labels[chosen], self.classes)
+
+    def product(self, beta: Array, block: slice = slice(None)) -> Array:
+        return self.by_class(beta).astype(self.precision) @ self.stored[:, block]
+
+    def summed(self, values: Array, block: slice = slice(None)) -> Array:
+        return values @ self.stored[:, block].T
+
+    def columns(self, block: slice) -> Array:
+        return self.stored[:, block]
+
+    def gram(self, weights: Array) -> Array:
+        gram, roots = np.zeros((self.terms, self.terms)), np.sqrt(weights, dtype=self.precision)
+        for block in self.blocks:
+            weighted = self.stored[:, block] * roots[block]
+            gram += weighted.dot(weighted.T)
+        return gram
+
+    def refuse_bad_values(self, found: Array) -> None:
+        """What overflows here may be sound, so the exact rows decide."""
