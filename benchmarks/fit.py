@@ -2,8 +2,8 @@
 
 Every solver must reach a relative objective gap of 1e-8. `fit` runs with its defaults, and a peer
 at the loosest power of ten that gets there. A peer is cut off once a run that misses the gap has
-taken longer than the best peer's whole fit, since more work can only be slower. With `--classes` the
-peers are scikit-learn's multinomial solvers.
+taken longer than the best peer's whole fit, since more work can only be slower.
+With `--classes` the peers are scikit-learn's multinomial solvers.
 """
 
 import argparse

@@ -12,7 +12,7 @@ COPIED_CELLS = 2**15  # a block that is transposed within the cache
 class DraftRows(SoftmaxRows):
     precision = np.float32
 
-    def __init__(self, columns: Array, labels: np.ndarray, classes: int) -> None:
+    def __init__(self, columns: np.ndarray, labels: np.ndarray, classes: int) -> None:
         self.stored = columns
         self._arrange(labels, classes, len(columns))
 

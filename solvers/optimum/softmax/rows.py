@@ -93,8 +93,8 @@ class SoftmaxRows:
     def columns(self, block: slice) -> Array:
         """A line for each term, the ones included."""
         centred = self.design.centred(block)
-        columns = np.ones((self.terms, len(centred)))
-        columns[1:] = centred.T
+        columns = np.empty((self.terms, len(centred)))
+        columns[0], columns[1:] = 1, centred.T
         return columns
 
     def gram(self, weights: Array) -> Array:
