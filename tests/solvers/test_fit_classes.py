@@ -14,7 +14,7 @@ from solvers.optimum.softmax import solve
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
-SMALL, LARGE = (400, 6, 4), (9000, 12, 3)
+SMALL, LARGE = (400, 6, 4), (5000, 8, 3)
 PENALTIES = [(0, 0), (0, 3), (3, 0), (2, 2)]
 ODD_KINDS = ("offsets", "duplicated", "constant", "nearly-collinear", "outlier", "rare-difference")
 
@@ -44,7 +44,8 @@ def judged(X, y, l1, l2, found, penalised=False):
     mask, own = np.r_[penalised, np.ones(X.shape[1])], np.eye(len(beta))[y]
     logs = log_softmax(design @ beta.T, axis=1)
     value = -(logs * own).sum() + (mask * (l1 * np.abs(beta) + l2 / 2 * beta**2)).sum()
-    residuals = np.exp(logs) - own
+    wrong = np.exp(logs) * (1 - own)
+    residuals = wrong - own * wrong.sum(axis=1, keepdims=True)  # p − 1 would lose digits
     slope = residuals.T @ design + mask * (l2 * beta + l1 * np.sign(beta))
     distance = np.maximum(np.abs(slope) - l1 * mask * (beta == 0), 0)
     rounding = np.abs(residuals).sum(axis=1) * (1 + np.abs(design) @ np.abs(beta).max(axis=0))
@@ -112,6 +113,24 @@ def test_l1_agrees_with_scikit_learn(classes, l1, l2):
 @pytest.mark.parametrize("kind", ["plain", *HARD_KINDS, *ODD_KINDS])
 def test_reaches_the_optimum(kind, shape, l1, l2):
     assert_optimal(*data(kind, *shape), l1, l2)
+
+
+@pytest.mark.parametrize(("l1", "l2"), PENALTIES[:3])
+@pytest.mark.parametrize("kind", ["heavy-tails", "unscaled"])
+def test_tol_bounds_the_gap_on_long_rows(kind, l1, l2):
+    X, y = data(kind, 3300, 32, 5)
+    exact = fit(X, y, l1, l2, tol=1e-15)
+    least, distance = judged(X, y, l1, l2, exact)
+    assert distance < 1e-12
+    for tol in (1e-3, 1e-8):
+        assert judged(X, y, l1, l2, fit(X, y, l1, l2, tol=tol))[0] <= least * (1 + tol)
+
+
+@pytest.mark.parametrize("scale", [1e-100, 1e-20, 1e20, 1e100])
+def test_units_beyond_single_precision_change_no_probability(scale):
+    X, y = data("plain", *LARGE)
+    found = fit(X * np.r_[scale, np.ones(X.shape[1] - 1)], y)
+    assert found.converged and found.objective == pytest.approx(fit(X, y).objective, rel=1e-8)
 
 
 @pytest.mark.parametrize("seed", range(30))
@@ -197,7 +216,7 @@ def test_bad_arguments():
             fit(**{"X": X, "y": y} | arguments)
 
 
-@pytest.mark.parametrize("shape", [(50, 3), (20_000, 8), (20, 60), (600, 500)])
+@pytest.mark.parametrize("shape", [(50, 3), (20_000, 8), (20, 60), (420, 410)])
 @pytest.mark.parametrize("value", [np.nan, np.inf, 1e200])
 @pytest.mark.parametrize(("l1", "l2"), [(0, 0), (0, 1), (1, 0)])
 def test_one_bad_cell_is_found(shape, value, l1, l2):

@@ -35,7 +35,7 @@ class GapBound:
         whole = gram if ridge is None else gram + np.diag(ridge)
         single = rows.precision is np.float32
         self.usable = is_definite(whole, SINGLE_PRECISION if single else NEARLY_DEPENDENT)
-        self.usable &= not single or gram.diagonal().min() > 1e-20
+        self.usable &= not single or 1e-20 < gram.diagonal().min() <= gram.max() < np.inf
         self.below = Kronecker(between, gram, ridge, below=True)
 
     def estimate(self, point: Point) -> float:

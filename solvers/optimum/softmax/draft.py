@@ -1,8 +1,11 @@
 """A copy of the rows in single precision, on which a pass costs a third as much."""
 
+from typing import Literal
+
 import numpy as np
 
 from solvers.arrays import Array
+from solvers.optimum.rows import LONG_ROW
 from solvers.optimum.softmax.rows import SoftmaxRows
 
 NOISE = 1e-7  # of an objective in single precision
@@ -18,7 +21,9 @@ class DraftRows(SoftmaxRows):
 
     @classmethod
     def of(cls, rows: SoftmaxRows) -> "DraftRows":
-        columns = np.empty((rows.terms, rows.count), cls.precision)
+        # Transposing long rows would cost more than it saves.
+        order: Literal["C", "F"] = "F" if rows.terms >= LONG_ROW else "C"
+        columns = np.empty((rows.terms, rows.count), cls.precision, order)
         columns[0] = 1
         height = max(COPIED_CELLS // rows.terms, 64)
         for first in range(0, rows.count, height):
@@ -29,7 +34,9 @@ class DraftRows(SoftmaxRows):
         return draft
 
     def subset(self, chosen: np.ndarray) -> "DraftRows":
-        return DraftRows(self.stored.take(chosen, axis=1), self.labels[chosen], self.classes)
+        stored = self.stored
+        part = stored.take(chosen, 1) if stored.flags.c_contiguous else stored.T.take(chosen, 0).T
+        return DraftRows(part, self.labels[chosen], self.classes)
 
     def product(self, beta: Array, block: slice = slice(None)) -> Array:
         return self.by_class(beta).astype(self.precision) @ self.stored[:, block]
@@ -38,7 +45,7 @@ class DraftRows(SoftmaxRows):
         return values @ self.stored[:, block].T
 
     def columns(self, block: slice) -> Array:
-        return self.stored[:, block]
+        return np.ascontiguousarray(self.stored[:, block])
 
     def gram(self, weights: Array) -> Array:
         gram, roots = np.zeros((self.terms, self.terms)), np.sqrt(weights, dtype=self.precision)

@@ -18,7 +18,7 @@ from solvers.optimum.softmax.shifts import least_penalised
 from solvers.penalties import Penalty, penalty_with
 
 LARGEST_HESSIAN = 1200  # coefficients
-CHEAP_HESSIAN = 4e6  # multiplications
+CHEAP_HESSIAN = 1e6  # multiplications
 DRAFT_TOL = 1e-9  # Newton takes over below this
 
 
