@@ -39,10 +39,10 @@ class DraftRows(SoftmaxRows):
         return DraftRows(part, self.labels[chosen], self.classes)
 
     def product(self, beta: Array, block: slice = slice(None)) -> Array:
-        return self.by_class(beta).astype(self.precision) @ self.stored[:, block]
+        return np.asarray(self.by_class(beta).astype(self.precision) @ self.stored[:, block])
 
     def summed(self, values: Array, block: slice = slice(None)) -> Array:
-        return values @ self.stored[:, block].T
+        return np.asarray(values @ self.stored[:, block].T)
 
     def columns(self, block: slice) -> Array:
         return np.ascontiguousarray(self.stored[:, block])
