@@ -14,6 +14,8 @@ class Loss(ABC):
 
     # Of one row's loss, as a function of its linear predictors.
     greatest_curvature: float
+    classes = 2
+    fixed = 1  # how many of the first classes have no coefficients of their own
 
     def __init__(self, X: Array, y: Array) -> None:
         self.X, self.y = X, y
@@ -36,6 +38,13 @@ class Loss(ABC):
     def for_each_coefficient(self, per_term: Array) -> Array:
         """A value for each column of X, repeated for each coefficient of that column."""
         return per_term
+
+    def table(self, beta: Array) -> Array:
+        """The coefficients as they are reported: with more than two classes, a row for each."""
+        return beta
+
+    def vector(self, table: Array) -> Array:
+        return table
 
     def gradient(self, beta: Array) -> Array:
         return self.gradient_on(beta, self._shared_X, self.y)
