@@ -54,7 +54,8 @@ def page_text(product):
 def experiment_on(features, y, **settings):
     features = np.asarray(features, float)
     names = tuple(f"x{j}" for j in range(1, features.shape[1] + 1))
-    dataset = Dataset(features, np.asarray(y, float), names, "y", "1", "0", len(y))
+    classes = tuple(map(str, range(max(2, int(max(y)) + 1))))
+    dataset = Dataset(features, np.asarray(y, float), names, "y", classes, len(y))
     content = {"format": 1, "data": {"file": "t.csv"}} | deepcopy(settings)
     join_solver_tables(content)
     return Experiment(dataset, msgspec.convert(content, Settings))
@@ -65,3 +66,10 @@ def synthetic(rows, columns, seed=0, intercept=0.0):
     features = rng.normal(size=(rows, columns))
     signal = intercept + features @ rng.normal(size=columns) / np.sqrt(columns)
     return features, (rng.logistic(size=rows) < signal).astype(float)
+
+
+def synthetic_classes(rows, columns, classes, seed=0):
+    rng = np.random.default_rng(seed)
+    features = rng.normal(size=(rows, columns))
+    signals = features @ rng.normal(size=(columns, classes)) / np.sqrt(columns)
+    return features, (signals + rng.gumbel(size=signals.shape)).argmax(axis=1)

@@ -7,10 +7,8 @@ from report.facts.data import DataFacts
 def describe(results: Results) -> list[str]:
     """The data, the answers and the verdicts, from the content of results.json."""
     data, checks = results["data"], results["checks"]
-    lines = [
-        f"Data: {data['file']}, {data['rows']:,} rows, {len(data['terms'])} terms. "
-        f"Positive class: {data['target']} = {data['positive']} ({data['positives']:,} of them)."
-    ]
+    size = f"{data['rows']:,} rows, {len(data['terms'])} terms"
+    lines = [f"Data: {data['file']}, {size}. {_classes(data)}"]
     lines += _reading_notes(data)
     lines += [f"{key}: {_outcome(problem)}" for key, problem in results["problems"].items()]
     failed = [check for check in checks if not check["passed"]]
@@ -20,6 +18,15 @@ def describe(results: Results) -> list[str]:
     ]
     lines.append(f"Checks: {len(checks) - len(failed)} of {len(checks)} passed.")
     return lines
+
+
+def _classes(data: DataFacts) -> str:
+    if len(data["classes"]) > 2:
+        each = map("{} ({:,})".format, data["classes"], data["class_rows"])
+        return f"Classes of {data['target']}: {', '.join(each)}."
+    merged = f" Merged into the negative class: {', '.join(data['merged'])}." * bool(data["merged"])
+    positive = f"{data['target']} = {data['positive']} ({data['positives']:,} of them)"
+    return f"Positive class: {positive}.{merged}"
 
 
 def _reading_notes(data: DataFacts) -> list[str]:

@@ -82,8 +82,8 @@ class Dataset:
     y: NDArray[np.float64]
     names: tuple[str, ...]
     target: str
-    positive: str
-    negative: str
+    # The label of each value of y. Of two, the negative is first.
+    classes: tuple[str, ...]
     # Data rows before any were left out.
     rows_read: int
     # Each used column that has missing cells, the target included, and how many.
@@ -101,6 +101,8 @@ class Dataset:
     markers: tuple[tuple[str, str, str], ...] = ()
     # What the terminal says about guesses that were made in reading the file.
     reading_notes: tuple[str, ...] = ()
+    # The classes that `positive` made into one.
+    merged: tuple[str, ...] = ()
     formula: str = ""
     where: Filter | None = None
     imputed: tuple[Imputed, ...] = ()

@@ -15,7 +15,7 @@ from report.dataset.missing import MissingCodes
 from report.dataset.numeric import read_numbers
 from report.dataset.privacy import is_private
 from report.dataset.syntax import Expression, Literal, Source, equalities, mistake, without_values
-from report.dataset.target import read_target
+from report.dataset.target import Labels, read_target
 from report.reading import Table
 from report.reading.decimal_marks import DecimalMarks
 from report.reading.limits import MAX_TERMS, check_limit
@@ -47,7 +47,7 @@ class Inputs:
         failed, undecided = int((holds == 0).sum()), int(np.isnan(holds).sum())
         return holds == 1, Filter(self.printable(text), failed, undecided)
 
-    def target(self, target: Expression, rows: Mask) -> tuple[str, Categories]:
+    def target(self, target: Expression, rows: Mask) -> tuple[str, Labels]:
         """Its name and its labels, which are missing outside `rows`."""
         table, name = self._table, target.text
         if target.is_column:

@@ -19,6 +19,7 @@ from report.dataset.rows import select_rows
 from report.dataset.terms import fill_matrix, list_terms
 from report.errors import InputError
 from report.reading import Table, read_observations
+from report.reading.limits import MAX_TERMS, check_limit
 from report.reading.text import quote
 from report.settings import DataSettings
 
@@ -75,6 +76,9 @@ def shape_table(table: Table, settings: DataSettings) -> Dataset:
         factors.expressions, factors.values, factors.guarded, selection, references
     )
     terms = list_terms(file, factors.products, coding.levels)
+    if (classes := len(labels.levels)) > 2:
+        what = f"coefficients ({classes} classes times {len(terms) + 1:,} terms)"
+        check_limit(file, classes * (len(terms) + 1), MAX_TERMS, what, "Use fewer columns.")
     imputed, refill = factors.imputed(rows), None
     if imputed:
         refill = TermRefill.of(factors.scope, factors.fillers, factors.expressions, terms)
@@ -89,8 +93,8 @@ def shape_table(table: Table, settings: DataSettings) -> Dataset:
         y=labels.codes[rows].astype(np.float64),
         names=names,
         target=target,
-        positive=labels.levels[1],
-        negative=labels.levels[0],
+        classes=labels.levels,
+        merged=labels.merged,
         rows_read=len(rows),
         missing=tuple((n, gaps[n]) for n in dict.fromkeys([*order, *gaps]) if gaps.get(n)),
         left_out=left_out + needless,

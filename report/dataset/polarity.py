@@ -1,6 +1,7 @@
 """Which of two labels means that the event happened."""
 
 import re
+from collections.abc import Sequence
 
 from report.reading.text import fold, name_words
 
@@ -24,6 +25,11 @@ _NO = _words("""
     lose loss lost bad low off control healthy normal benign ham alive none stayed retained
     아니오 아니요 아님 거짓 음성 불합격 불합 실패 탈락 없음 없다 무 부 거절 패 반대 정상 유지 대조군
 """)
+_SPELLINGS = (
+    _words("yes y true t o 1 예 네 참"), _words("no n false f x 0 아니오 아니요 거짓"),
+    _words("positive pos +"), _words("negative neg -"), _words("pass passed p 합격 합"),
+    _words("fail failed f 불합격 불합"),
+)  # fmt: skip
 _NEGATION = re.compile(r"(?:didnot|not|non|no|un|in|im|ir|il|dis|불|부|비|미|무|안|못)[-_]?")
 _PLAINLY_NEGATED = re.compile(r"(no|not|non|never)[ _-].*|.*(없음|안 ?함|않음|아님)", re.IGNORECASE)
 _ENUMERATOR = re.compile(
@@ -83,6 +89,14 @@ def affirmative(first: str, second: str) -> int | None:
 
 def is_yes_or_no(label: str) -> bool:
     return fold(_unnumbered(label)) in _YES | _NO
+
+
+def respelt(labels: Sequence[str]) -> bool:
+    """Whether some labels are one answer spelt twice, such as Y beside yes."""
+    words = {fold(label) for label in labels}
+    return any(len(words & spellings) > 1 for spellings in _SPELLINGS) and all(
+        word in _YES | _NO or word in ("0", "1") for word in words
+    )
 
 
 def _negates(label: str, other: str) -> bool:

@@ -6,6 +6,8 @@ from report.facts.data import DataFacts
 from report.facts.setup import PlanFacts, Setup
 
 Status = Literal["solved", "separated", "not_unique"]
+# In the order of the terms. With more than two classes, one such list for each.
+Coefficients = list[float | list[float]]
 
 
 class Check(TypedDict):
@@ -15,6 +17,22 @@ class Check(TypedDict):
     value: float
     tolerance: float
     passed: bool
+
+
+class Panel(TypedDict):
+    """One class's coefficients along a run or a path. Two classes need none."""
+
+    name: str
+    terms: list[str]
+    coef: list[list[float]]
+
+
+class Cell(TypedDict):
+    """A coefficient that a table lists."""
+
+    label: str | None  # its class, if there are more than two
+    term: str
+    at: list[int]  # its place in `Coefficients`
 
 
 class TraceRow(TypedDict):
@@ -27,12 +45,14 @@ class TraceRow(TypedDict):
 
 class TraceFacts(TypedDict):
     indices: list[int]
+    subscripts: list[str]
     terms: list[str]
     k: list[int]
     cost: list[float]
     step: list[float]
     coef: list[list[float]]
     rows: list[TraceRow]
+    panels: list[Panel]
 
 
 class RunFacts(PlanFacts):
@@ -40,7 +60,7 @@ class RunFacts(PlanFacts):
     stop_reason: str
     cap_lowered: bool
     converged: bool
-    coef: list[float]
+    coef: Coefficients
     best_iteration: int
     first_objective: float
     objective: float
@@ -54,9 +74,9 @@ class RunFacts(PlanFacts):
 
 
 class Optimum(TypedDict):
-    coef: list[float]
+    coef: Coefficients
     loss: float
-    loss_gradient: list[float]
+    loss_gradient: Coefficients
     norm: float
     zeros: list[str]
     condition: float | None
@@ -64,7 +84,7 @@ class Optimum(TypedDict):
 
 class Comparison(TypedDict):
     solver: str
-    coef: list[float]
+    coef: Coefficients
     objective: float
     difference: float
     settled: bool
@@ -76,8 +96,8 @@ class Answer(TypedDict):
     status: Status
     columns: list[str]
     objective: float | None
-    coef: NotRequired[list[float]]
-    coef_raw: NotRequired[list[float]]
+    coef: NotRequired[Coefficients]
+    coef_raw: NotRequired[Coefficients]
     method: RunFacts
     proximal: NotRequired[RunFacts]
     sklearn: NotRequired[Comparison]
@@ -87,6 +107,8 @@ class ProblemFacts(Answer):
     key: str
     optimum: Optimum | None
     trace: TraceFacts
+    cells: list[Cell]
+    unlisted: int
     verified: bool
     grown: NotRequired[list[str]]
 

@@ -1,14 +1,15 @@
 """Summaries of the data. The report gets published, so no row goes into them."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
 
 
 class Feature(TypedDict):
     name: str
     mean: float
     sd: float
-    mean_negative: float | None
-    mean_positive: float | None
+    mean_negative: NotRequired[float | None]
+    mean_positive: NotRequired[float | None]
+    class_means: NotRequired[list[float | None]]  # in their place, with more than two classes
 
 
 class Count(TypedDict):
@@ -76,11 +77,15 @@ class DataFacts(TypedDict):
     rows: int
     terms: list[str]
     target: str
-    positive: str
-    negative: str
-    positives: int
-    negatives: int
-    positive_share: float
+    classes: list[str]
+    class_rows: list[int]
+    merged: list[str]
+    # With two classes:
+    positive: NotRequired[str]
+    negative: NotRequired[str]
+    positives: NotRequired[int]
+    negatives: NotRequired[int]
+    positive_share: NotRequired[float]
     features: list[Feature]
     formula: str
     where: Where | None

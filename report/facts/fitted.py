@@ -1,9 +1,12 @@
 """The fitted model."""
 
-from typing import TypedDict
+from typing import NotRequired, TypedDict
+
+from report.facts.core import Panel
 
 
 class Estimate(TypedDict):
+    label: NotRequired[str]  # its class, if there are more than two
     term: str
     coef: float
     se: float
@@ -30,6 +33,7 @@ class Inference(TypedDict):
     rows: list[Estimate]
     strongest: Estimate
     unclear: list[str]
+    listed: list[Estimate]  # those that a table has room for
 
 
 class Validation(TypedDict):
@@ -45,6 +49,7 @@ class CoefficientPath(TypedDict):
     lam: list[float]
     coef: list[list[float]]
     cost: list[float]
+    panels: list[Panel]
     validation: Validation | None
 
 
@@ -55,18 +60,28 @@ class Cut(TypedDict):
     accuracy: float
 
 
+class ClassQuality(TypedDict):
+    name: str
+    auc: float
+    roc: list[list[float]]
+    sensitivity: float
+
+
 class Quality(TypedDict):
     penalty: str
     auc: float
-    roc: list[list[float]]
     calibration: list[list[float]]
     calibration_miss: float
     confusion: list[list[int]]
     accuracy: float
     majority: float
-    sensitivity: float
-    specificity: float
-    cuts: list[Cut]
+    # With two classes:
+    roc: NotRequired[list[list[float]]]
+    sensitivity: NotRequired[float]
+    specificity: NotRequired[float]
+    cuts: NotRequired[list[Cut]]
+    # With more, each against the rest:
+    classes: NotRequired[list[ClassQuality]]
 
 
 class ModelFacts(TypedDict):

@@ -43,6 +43,7 @@ class Setup(TypedDict):
     seed: int
     problems: dict[str, Statement]
     by_penalty: dict[str, str]  # the first problem that has each
+    classes: int
     penalised: bool  # whether any problem is
     methods: dict[str, PlanFacts]
     lipschitz: float

@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 from report.graphics.kinds import WIDTH_MM
 from report.graphics.names import labels as name_labels
+from report.graphics.names import renamed
 from report.settings import INTERCEPT
 
 INK, GREY, PALE = "#1d2733", "#7a8591", "#c9d0d8"
@@ -78,7 +79,7 @@ class Canvas:
         ]
 
     def term(self, name: str) -> str:
-        return self.words["intercept"] if name == INTERCEPT else name
+        return renamed(name, INTERCEPT, self.words["intercept"])
 
 
 def log_axis(ax: Axes, which: str, values: ArrayLike, most_ticks: int = 5) -> None:
@@ -102,13 +103,15 @@ def log_axis(ax: Axes, which: str, values: ArrayLike, most_ticks: int = 5) -> No
     ax.set(**{f"{which}lim": (10.0 ** limits[0], 10.0 ** limits[1])})
 
 
-def iteration_axis(ax: Axes, last: int) -> None:
+def iteration_axis(ax: Axes, last: int, sparse: bool = False) -> None:
     """Stretches the first iterations of a long run, where nearly everything happens."""
     if last <= 12:
         ax.xaxis.set_major_locator(MaxNLocator(4, integer=True))
     else:
         ax.set_xscale("function", functions=(np.log1p, np.expm1))
-        steps = (0, 1, 3, 10, 30, 100) if last < 300 else (0, 1, 10, 100, 1000, 10_000)
+        steps = [0, 1, 3, 10, 30, 100] if last < 300 else [0, 1, 10, 100, 1000, 10_000]
+        if sparse and last >= 1000:
+            steps = [0, 10, 1000]
         ax.set_xticks([k for k in steps if k <= last])
     ax.set_xlim(0, max(last, 1))
 

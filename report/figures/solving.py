@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from matplotlib.axes import Axes
 
 from report.facts.core import TraceFacts
 from report.facts.methods import Contour, Race
@@ -17,12 +18,33 @@ from report.figures.canvas import (
     log_axis,
     name_lines,
 )
+from report.figures.classes import class_panels
 from report.graphics.kinds import WIDTH_MM
 from report.graphics.names import name_width, wrapped
 
 
 def convergence(canvas: Canvas, trace: TraceFacts) -> None:
-    """Coefficients on the left; cost above step size on the right."""
+    """The coefficients, the cost and the step size."""
+    k = trace["k"]
+    if panels := trace.get("panels"):
+        coefficients, (cost, step) = class_panels(canvas, k, panels, "iteration", ("cost", "step"))
+        for ax in *coefficients, cost, step:
+            iteration_axis(ax, k[-1], sparse=True)
+    else:
+        cost, step = _beside_named_lines(canvas, trace)
+    dots: dict[str, Any] = {
+        "marker": "o",
+        "markersize": 2.2,
+        "markevery": slice(10),
+        "clip_on": False,
+    }
+    cost.plot(k, trace["cost"], **line(0), **dots)
+    step.plot(k, trace["step"], **line(0), **dots)
+    log_axis(step, "y", trace["step"], most_ticks=3)
+
+
+def _beside_named_lines(canvas: Canvas, trace: TraceFacts) -> tuple[Axes, Axes]:
+    """Draws the coefficients on the left, and gives two panels on the right."""
     k, names = trace["k"], [canvas.term(name) for name in trace["terms"]]
     split, middle = 112, (canvas.height + 6) / 2
     coefficients = canvas.axes(14, split - name_width(names), x="iteration", y="coefficient")
@@ -35,15 +57,7 @@ def convergence(canvas: Canvas, trace: TraceFacts) -> None:
     for ax in coefficients, cost, step:
         iteration_axis(ax, k[-1])
     name_lines(coefficients, k, trace["coef"], names)
-    dots: dict[str, Any] = {
-        "marker": "o",
-        "markersize": 2.2,
-        "markevery": slice(10),
-        "clip_on": False,
-    }
-    cost.plot(k, trace["cost"], **line(0), **dots)
-    step.plot(k, trace["step"], **line(0), **dots)
-    log_axis(step, "y", trace["step"], most_ticks=3)
+    return cost, step
 
 
 def race(canvas: Canvas, races: list[Race]) -> None:

@@ -5,6 +5,7 @@ from os.path import commonprefix
 from unicodedata import east_asian_width
 
 _NAME_CELLS = 26  # a Latin letter takes about one cell, a Hangul syllable two
+PANEL_HEIGHT = 38
 _MM_A_CELL, _MM_A_LINE = 1.42, 3.2
 
 
@@ -54,3 +55,32 @@ def _cells(text: str) -> float:
 
 def _fitting(text: str, width: int) -> str:
     return next(text[:n] for n in range(min(len(text), width), -1, -1) if _cells(text[:n]) <= width)
+
+
+def panel_columns(count: int) -> int:
+    return 3 if count in (3, 5, 6, 9) else 4
+
+
+def legend_height(names: Sequence[str]) -> float:
+    """Of three columns of names under a figure."""
+    lines = max(label.count("\n") + 1 for label in labels(names))
+    return 3 + 4 * lines * -(-len(names) // 3)
+
+
+def panels_height(panels: int, names: Sequence[str]) -> float:
+    rows = -(-panels // panel_columns(panels))
+    return min(220, rows * PANEL_HEIGHT + legend_height(names))
+
+
+def renamed(name: str, old: str, new: str) -> str:
+    """Also where the name of a class follows it."""
+    return new + name[len(old) :] if name == old or name.startswith(f"{old} [") else name
+
+
+def shortened(names: Sequence[str], width: int = 11) -> list[str]:
+    """On one short line each. Those that would read the same keep their ends instead."""
+    starts = [n if _cells(n) <= width else _fitting(n, width - 1) + "…" for n in names]
+    return [
+        start if starts.count(start) == 1 else "…" + _fitting(name[::-1], width - 1)[::-1]
+        for name, start in zip(names, starts, strict=True)
+    ]

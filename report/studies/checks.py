@@ -5,7 +5,6 @@ from collections.abc import Iterator
 import numpy as np
 
 from report.facts.core import Check
-from report.studies.design import Design
 from report.studies.problem import Problem
 from report.studies.reference import Reference, Restatement
 from solvers import Objective, Plan, Result
@@ -52,7 +51,7 @@ def gradient_error(f: Objective, column_size: Array) -> float:
 
 
 def check_gradient(problem: Problem) -> Check:
-    error = gradient_error(problem.objective, problem.design.column_size)
+    error = gradient_error(problem.objective, problem.column_size)
     return check(problem, "gradient", error, GRADIENT_TOLERANCE)
 
 
@@ -61,7 +60,7 @@ def check_optimum(problem: Problem, reference: Reference) -> Iterator[Check]:
     theirs = statement.value(reference.beta)
     excess = (problem.least - theirs) / max(1, theirs)
     miss = np.abs(statement.probability(ours) - statement.probability(reference.beta)).max()
-    scale = problem.design.column_size * len(problem.design.y)
+    scale = problem.column_size * len(problem.design.y)
     agree = abs(excess) <= OBJECTIVE_TOLERANCE and miss <= PROBABILITY_TOLERANCE
     if agree or not statement.value(ours) <= theirs * (1 + ROUNDING):
         yield check(problem, "sklearn_objective", abs(excess), OBJECTIVE_TOLERANCE)
@@ -77,7 +76,7 @@ def check_method(problem: Problem, plan: Plan, run: Result, kind: str) -> Check:
     """A taught method may be slow, but never slower than theory allows or than it claims."""
     statement, f = restate(problem), problem.objective
     # The bounds hold against any point, and with separation this one is lower than the end.
-    optimum = problem.optimum if problem.has_optimum else run.beta + _separating(problem.design)
+    optimum = problem.optimum if problem.has_optimum else run.beta + _separating(problem)
     least = statement.value(optimum)
     # By convexity, f(β) − f(β*) ≤ ‖g‖ ‖β − β*‖.
     slope = min(run.optimality, guaranteed_slope(f, plan, run))
@@ -93,7 +92,8 @@ def check_certificates(problem: Problem) -> Iterator[Check]:
     """The claims that there is no optimum, or many, each rest on a direction that proves it."""
     design, X = problem.design, problem.design.standard_X
     if not problem.has_optimum and (separation := design.separation):
-        margins = (2 * design.y - 1) * (X @ separation.direction)
+        signals = restate(problem).signals(separation.direction, X)
+        margins = signals[design.y.astype(int), np.arange(len(X))] - signals
         worst = max(0, -margins.min()) / margins.max() if margins.max() > 0 else np.inf
         yield check(problem, "separation", worst, SEPARATION_TOLERANCE)
     if problem.penalty.absent and (dependence := design.dependence):
@@ -102,7 +102,10 @@ def check_certificates(problem: Problem) -> Iterator[Check]:
         yield check(problem, "dependence", float(moved), NOISE)
 
 
-def _separating(design: Design) -> Array:
+def _separating(problem: Problem) -> Array:
+    design = problem.design
     assert design.separation
-    original = design.standard.to_original() @ design.separation.direction
-    return design.scaling.from_original() @ original
+    original = design.standard.in_original(
+        design.separation.direction.reshape(-1, len(design.terms))
+    )
+    return (original @ design.scaling.from_original().T).ravel()

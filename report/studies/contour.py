@@ -3,10 +3,11 @@
 import numpy as np
 
 from report.facts.methods import Contour, Walk
+from report.studies.excerpts import leading_coefficients
+from report.studies.experiment import Experiment
 from report.studies.problem import Problem
 from solvers import Objective, Plan, Stopping, solve
 from solvers.arrays import Array
-from solvers.losses.logistic import softplus
 
 
 class _Slice(Objective):
@@ -24,16 +25,17 @@ class _Slice(Objective):
 
 
 def contour(
-    problem: Problem, shown: list[int], walkers: dict[str, tuple[str, str | None]]
+    experiment: Experiment, problem: Problem, walkers: dict[str, tuple[str, str | None]]
 ) -> Contour:
-    design, optimum = problem.design, problem.optimum
+    optimum, moving = problem.optimum, problem.loss.classes - problem.loss.fixed
+    shown = leading_coefficients(experiment, moving, intercept=True)
     # The most strongly coupled pair has the most slanted contours.
     hessian = problem.objective.hessian(optimum)[np.ix_(shown, shown)]
     scale = np.sqrt(np.maximum(np.diag(hessian), 1e-300))
     coupling = np.triu(np.abs(hessian) / np.outer(scale, scale) + 1, 1)
     pair = [shown[j] for j in np.unravel_index(np.argmax(coupling), coupling.shape)]
 
-    reach = 1 / design.column_size[pair]
+    reach = 1 / problem.column_size[pair]
     start = optimum.copy()
     start[pair] += reach * [-1.5, 0.5]
     paths = []
@@ -44,20 +46,17 @@ def contour(
 
     xs = optimum[pair[0]] + reach[0] * np.linspace(-1.8, 0.9, 37)
     ys = optimum[pair[1]] + reach[1] * np.linspace(-0.8, 1.1, 25)
-    rest = optimum.copy()
-    rest[pair] = 0
-    offset, (u, v) = design.X @ rest, design.X[:, pair].T
-    lam = problem.l2 * problem.penalisable[pair]
-    heights = [
-        softplus((1 - 2 * design.y) * (offset + y * v + np.outer(xs, u))).sum(axis=1)
-        + (lam[0] * xs**2 + lam[1] * y**2) / 2
-        for y in ys
-    ]
+
+    def height(x: float, y: float) -> float:
+        beta = optimum.copy()
+        beta[pair] = x, y
+        return problem.objective.value(beta)
+
     return Contour(
-        terms=[design.terms[j] for j in pair],
+        terms=[problem.names[j] for j in pair],
         optimum=optimum[pair].tolist(),
         x=xs.tolist(),
         y=ys.tolist(),
-        heights=np.array(heights).tolist(),
+        heights=[[height(x, y) for x in xs] for y in ys],
         paths=paths,
     )

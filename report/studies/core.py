@@ -2,24 +2,28 @@
 
 from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
+
 from report.facts import Findings
 from report.facts.core import Check, CoreFacts, ProblemFacts
+from report.facts.data import DataFacts
 from report.messages import progress
 from report.settings import MethodSettings
 from report.storage.spreadsheet import csv_text, records_csv
 from report.studies import checks
 from report.studies.description import describe_data
+from report.studies.design import Design
 from report.studies.experiment import Experiment
 from report.studies.outcomes import Runs, problem_facts
 from report.studies.plans import make_plan
-from report.studies.problem import Problem
+from report.studies.problem import Problem, coefficient_names
 from report.studies.reference import reference_fit
 from report.studies.setup import setup_facts
 from report.studies.traces import trace_csv
 
 
 def study(experiment: Experiment) -> Findings[CoreFacts]:
-    problems, terms = experiment.problems.values(), experiment.design.terms
+    problems = experiment.problems.values()
     progress(f"Solving {', '.join(experiment.problems)}")
     solvable = [problem for problem in problems if problem.has_optimum]
     # scikit-learn releases the interpreter lock, so on a large table it uses the other core.
@@ -39,13 +43,13 @@ def study(experiment: Experiment) -> Findings[CoreFacts]:
         own.append(checks.check_gradient(problem))
         for kind, (plan, run) in runs[problem].items():
             own.append(checks.check_method(problem, plan, run, kind))
-            tables[_trace_file(problem, kind, experiment)] = trace_csv(terms, run)
+            tables[_trace_file(problem, kind, experiment)] = trace_csv(problem.names, run)
         answers[problem.name] = problem_facts(experiment, problem, runs[problem], reference, own)
         verdicts += own
 
     data = describe_data(experiment)
-    tables["coefficients.csv"] = _coefficient_csv(terms, answers)
-    tables["features.csv"] = records_csv(data["features"])
+    tables["coefficients.csv"] = _coefficient_csv(experiment.design, answers)
+    tables["features.csv"] = _feature_csv(data)
     facts = CoreFacts(data=data, setup=setup_facts(experiment), problems=answers, checks=verdicts)
     return {"facts": facts, "tables": tables}
 
@@ -53,9 +57,7 @@ def study(experiment: Experiment) -> Findings[CoreFacts]:
 def _run(problem: Problem) -> Runs:
     plans = {"method": problem.plan}
     if not problem.penalty.smooth:
-        plans["proximal"] = make_plan(
-            problem.design.X.shape, "ista", MethodSettings(), problem.seed
-        )
+        plans["proximal"] = make_plan(problem.shape, "ista", MethodSettings(), problem.seed)
     runs = {}
     for kind, plan in plans.items():
         if problem.design.X.size > 1e6:
@@ -71,8 +73,20 @@ def _trace_file(problem: Problem, kind: str, experiment: Experiment) -> str:
     return f"trace-{kind}{'' if problem is first else f'-{problem.posed.chapter}'}.csv"
 
 
-def _coefficient_csv(terms: tuple[str, ...], answers: dict[str, ProblemFacts]) -> str:
+def _feature_csv(data: DataFacts) -> str:
+    if len(data["classes"]) == 2:
+        return records_csv(data["features"])
+    heading = ["name", "mean", "sd", *(f"mean [{label}]" for label in data["classes"])]
+    rows = ([f["name"], f["mean"], f["sd"], *f["class_means"]] for f in data["features"])
+    return csv_text([heading, *rows])
+
+
+def _coefficient_csv(design: Design, answers: dict[str, ProblemFacts]) -> str:
     solved = {key: answer for key, answer in answers.items() if answer["status"] == "solved"}
-    columns = {f"{key}_coef": answer["coef"] for key, answer in solved.items()}
-    columns |= {f"{key}_coef_raw": answer["coef_raw"] for key, answer in solved.items()}
-    return csv_text([["term", *columns], *zip(terms, *columns.values(), strict=True)])
+    columns = {f"{key}_coef": np.ravel(answer["coef"]).tolist() for key, answer in solved.items()}
+    columns |= {
+        f"{key}_coef_raw": np.ravel(answer["coef_raw"]).tolist() for key, answer in solved.items()
+    }
+    return csv_text(
+        [["term", *columns], *zip(coefficient_names(design, 0), *columns.values(), strict=True)]
+    )

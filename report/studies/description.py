@@ -12,7 +12,7 @@ from report.studies.experiment import Experiment
 
 def describe_data(experiment: Experiment) -> DataFacts:
     dataset, design = experiment.dataset, experiment.design
-    rows, positives, terms = len(dataset.y), int(dataset.y.sum()), design.terms
+    rows, terms, sizes = len(dataset.y), design.terms, np.bincount(dataset.y.astype(int)).tolist()
     where = dataset.where
     filtered = where.failed + where.undecided if where else 0
     facts = DataFacts(
@@ -21,11 +21,9 @@ def describe_data(experiment: Experiment) -> DataFacts:
         rows=rows,
         terms=list(terms),
         target=dataset.target,
-        positive=dataset.positive,
-        negative=dataset.negative,
-        positives=positives,
-        negatives=rows - positives,
-        positive_share=positives / rows,
+        classes=list(dataset.classes),
+        class_rows=sizes,
+        merged=list(dataset.merged),
         features=_features(experiment),
         formula=dataset.formula,
         where=Where(condition=where.condition, failed=where.failed, undecided=where.undecided)
@@ -68,6 +66,10 @@ def describe_data(experiment: Experiment) -> DataFacts:
         separation=None,
         dependence=None,
     )
+    if len(sizes) == 2:
+        facts["negative"], facts["positive"] = dataset.classes
+        facts["negatives"], facts["positives"] = sizes
+        facts["positive_share"] = sizes[1] / rows
     if separation := design.separation:
         facts["separation"] = {
             "complete": separation.complete,
@@ -85,15 +87,17 @@ def describe_data(experiment: Experiment) -> DataFacts:
 
 def _features(experiment: Experiment) -> list[Feature]:
     dataset, standard = experiment.dataset, experiment.design.standard
-    members = np.array([1 - dataset.y, dataset.y])
+    members = (dataset.y == np.arange(len(dataset.classes))[:, None]).astype(float)
     sizes = members.sum(axis=1)
     means = (members @ dataset.features / sizes[:, None]).T.tolist()
     # The mean of a class of one is that row, and so is what the other class's mean leaves over.
     if sizes.min() < FEWEST_ROWS:
-        means = [[None, None]] * len(means)
+        means = [[None] * len(sizes)] * len(means)
     return [
-        Feature(name=name, mean=mean, sd=sd, mean_negative=negative, mean_positive=positive)
-        for name, mean, sd, (negative, positive) in zip(
+        Feature(name=name, mean=mean, sd=sd, mean_negative=each[0], mean_positive=each[1])
+        if len(each) == 2
+        else Feature(name=name, mean=mean, sd=sd, class_means=each)
+        for name, mean, sd, each in zip(
             dataset.names, standard.centre.tolist(), standard.spread.tolist(), means, strict=True
         )
     ]

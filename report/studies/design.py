@@ -10,11 +10,13 @@ from report.studies.scaling import Scaling
 from solvers.arrays import Array
 from solvers.existence import Dependence, Separation, find_dependence, find_separation
 from solvers.existence.dependence import independent_columns
+from solvers.losses import Loss, loss_for
 
 
 class Design:
     def __init__(self, dataset: Dataset, model: ModelSettings) -> None:
         self.terms, self.y = (INTERCEPT, *dataset.names), dataset.y
+        self.classes = dataset.classes
         self.standard = Scaling.standard(dataset.features)
         self.standard_X = self.standard.design(dataset.features)
         self.scaling, self.X = self.standard, self.standard_X
@@ -23,10 +25,18 @@ class Design:
             self.X = self.scaling.design(dataset.features)
         self.penalise_intercept = model.penalise_intercept
 
+    def loss(self, *, penalised: bool) -> Loss:
+        return self._losses[penalised and len(self.classes) > 2]
+
+    @cached_property
+    def _losses(self) -> list[Loss]:
+        return [loss_for(self.X, self.y, penalised=penalised) for penalised in (False, True)]
+
     @cached_property
     def lam_max(self) -> float:
         """The least L1 strength at which every feature's coefficient is 0, the intercept free."""
-        return float(np.abs(self.X.T @ (self.y - self.y.mean()))[1:].max())
+        members = (self.y == label for label in range(len(self.classes) == 2, len(self.classes)))
+        return max(float(np.abs(self.X.T @ (m - m.mean()))[1:].max()) for m in members)
 
     @cached_property
     def column_size(self) -> Array:

@@ -11,7 +11,6 @@ from report.settings.problems import Posed, posed_problems, with_penalties_scale
 from report.studies.design import Design
 from report.studies.problem import Problem
 from report.studies.sampling import stratified_sample
-from solvers import LogisticLoss
 
 # The default λ, as a share of the least λ at which an L1 penalty zeroes every feature.
 DEFAULT_LAMBDA_SHARE = 0.1
@@ -25,7 +24,6 @@ class Experiment:
     def __init__(self, dataset: Dataset, settings: Settings, table_digest: str = "") -> None:
         self.dataset, self.settings, self.table_digest = dataset, settings, table_digest
         self.design = Design(dataset, settings.model)
-        self._loss = LogisticLoss(self.design.X, self.design.y)
 
     @cached_property
     def lam(self) -> float:
@@ -50,22 +48,30 @@ class Experiment:
 
     def _problem(self, posed: Posed) -> Problem:
         strengths = {name: own or self.lam for name, own in posed.strengths.items()}
+        loss = self.design.loss(penalised=bool(strengths))
         start = np.full(len(self.design.terms), float(self.settings.solver.start == "ones"))
         return Problem(
             replace(posed, strengths=dict(strengths)),
             self.design,
-            self._loss,
-            self._loss.for_each_coefficient(start),
+            loss,
+            loss.for_each_coefficient(start),
             self.settings.model.seed,
         )
 
     @cached_property
     def leading(self) -> list[int]:
         """The intercept and the terms that weigh most in a ridge fit, in their own order."""
-        design, coef = self.design, self.any_with("ridge", "l2").optimum
-        weight = np.abs(coef[1:]) * design.standard.spread / design.scaling.spread
-        heaviest = np.argsort(-weight, kind="stable")[: LEADING_TERMS - 1]
-        return [0, *sorted(int(j) + 1 for j in heaviest)]
+        return self.heaviest(LEADING_TERMS)
+
+    def heaviest(self, count: int) -> list[int]:
+        return sorted(self._ranked[:count])
+
+    @cached_property
+    def _ranked(self) -> list[int]:
+        design, ridge = self.design, self.any_with("ridge", "l2")
+        size = np.abs(ridge.optimum).reshape(-1, len(design.terms)).max(axis=0)
+        weight = size[1:] * design.standard.spread / design.scaling.spread
+        return [0, *(int(j) + 1 for j in np.argsort(-weight, kind="stable"))]
 
     @cached_property
     def demonstration(self) -> "Experiment":

@@ -7,8 +7,10 @@ from report.facts.fitted import CoefficientPath, ModelFacts, Validation
 from report.messages import progress
 from report.storage.spreadsheet import csv_text, records_csv
 from report.studies import validation
+from report.studies.excerpts import leading_coefficients, panels
 from report.studies.experiment import Experiment
 from report.studies.inference import wald_table
+from report.studies.problem import coefficient_names
 from report.studies.quality import quality
 from report.studies.sampling import stratified_sample
 from report.studies.scaling import Scaling
@@ -25,16 +27,17 @@ def study(experiment: Experiment) -> Findings[ModelFacts]:
     progress("Cross-validating")
     model, terms = experiment.settings.model, experiment.design.terms
     rng, dataset = np.random.default_rng(model.seed), experiment.dataset
-    rows = stratified_sample(dataset.y, max(FEWEST_ROWS, MOST_CELLS // len(terms)), rng)
+    names = coefficient_names(experiment.design, 0)
+    rows = stratified_sample(dataset.y, max(FEWEST_ROWS, MOST_CELLS // len(names)), rng)
     sample = dataset.subset(rows)
     features, y = sample.features_learnt_from, sample.y
-    rare = int(min(y.sum(), len(y) - y.sum()))
+    rare = int(np.bincount(y.astype(int)).min())
     count = min(model.folds, rare // RARE_ROWS_A_FOLD)
     folds = validation.make_folds(y, count, rng) if count >= FEWEST_FOLDS else None
     facts = ModelFacts(
         inference=None,
         rows=len(y),
-        positives=int(y.sum()),
+        positives=int(np.count_nonzero(y)),
         sampled=len(y) < len(dataset.y),
         rare_rows=rare,
         rare_rows_needed=FEWEST_FOLDS * RARE_ROWS_A_FOLD,
@@ -46,22 +49,25 @@ def study(experiment: Experiment) -> Findings[ModelFacts]:
     tables = {}
     unpenalised = experiment.first_with("none")
     if unpenalised and unpenalised.status == "solved":
-        facts["inference"] = inference = wald_table(unpenalised)
+        facts["inference"] = inference = wald_table(experiment, unpenalised)
         tables["inference.csv"] = records_csv(inference["rows"])
 
-    X, shown = Scaling.standard(sample.features).design(sample.features), experiment.leading[1:]
+    X = Scaling.standard(sample.features).design(sample.features)
+    shown = leading_coefficients(experiment, len(names) // len(terms), intercept=False)
     for penalty in _penalties_with_paths(experiment):
-        grid = np.geomspace(*validation.GRID_ENDS[penalty], 16 if len(terms) < MANY_TERMS else 7)
-        coef, lams = validation.path(X, y, penalty, grid), grid * len(y)
+        grid = np.geomspace(*validation.GRID_ENDS[penalty], 16 if len(names) < MANY_TERMS else 7)
+        along, lams = validation.path(X, y, penalty, grid), grid * len(y)
+        coef = along.reshape(len(grid), -1)
         facts["paths"][penalty] = path = CoefficientPath(
-            terms=[terms[j] for j in shown],
+            terms=[names[j] for j in shown],
             lam=lams.tolist(),
             coef=coef[:, shown].tolist(),
-            cost=validation.row_losses(X @ coef.T, y).sum(axis=0).tolist(),
+            cost=validation.row_losses(validation.signals_along(X, along), y).sum(axis=0).tolist(),
+            panels=panels(experiment, coef, intercept=False),
             validation=None,
         )
         whole = np.column_stack([lams, coef]).tolist()
-        tables[f"path-{penalty}.csv"] = csv_text([["lambda", *terms], *whole])
+        tables[f"path-{penalty}.csv"] = csv_text([["lambda", *names], *whole])
         if folds is None:
             continue
         signals = validation.out_of_fold_signals(features, y, folds, penalty, grid)
@@ -71,15 +77,16 @@ def study(experiment: Experiment) -> Findings[ModelFacts]:
             loss=losses.tolist(),
             lam=float(lams[best]),
             least=float(losses[best]),
-            nonzero=int(np.count_nonzero(coef[best, 1:])),
+            nonzero=int(np.count_nonzero(along[best, ..., 1:])),
             at_edge=best in (0, len(grid) - 1),
         )
         if facts["quality"] is None:
             choice = validation.nested_choice(features, y, folds, penalty, grid)
-            facts["quality"] = quality(signals[np.arange(len(y)), choice[folds]], y, penalty)
+            chosen = signals[np.arange(len(y)), choice[folds]]
+            facts["quality"] = quality(chosen, y, penalty, dataset.classes)
     if folds is not None and not facts["paths"] and facts["inference"]:
         signals = validation.out_of_fold_signals(features, y, folds, "ridge", np.zeros(1))
-        facts["quality"] = quality(signals[:, 0], y, "none")
+        facts["quality"] = quality(signals[:, 0], y, "none", dataset.classes)
     return {"facts": facts, "tables": tables}
 
 

@@ -4,24 +4,36 @@ import numpy as np
 from scipy.special import chdtrc, ndtr, ndtri
 
 from report.facts.fitted import Estimate, Inference, Likelihood
+from report.studies.excerpts import listed_cells
+from report.studies.experiment import Experiment
 from report.studies.problem import Problem
-from solvers.losses.logistic import logistic_hessian
 
 
-def wald_table(problem: Problem) -> Inference:
+def wald_table(experiment: Experiment, problem: Problem) -> Inference:
     """Standard errors from the inverse Hessian, which is inverted in standardised units."""
-    design = problem.design
-    coef = design.scaling.to_original() @ problem.optimum
-    hessian = logistic_hessian(design.standard.from_original() @ coef, design.standard_X)
-    values, vectors = np.linalg.eigh(hessian)
+    design, terms = problem.design, problem.design.terms
+    coef = design.scaling.in_original(problem.optimum.reshape(-1, len(terms)))
+    standardised = (coef @ design.standard.from_original().T).ravel()
+    values, vectors = np.linalg.eigh(problem.loss.on(design.standard_X).hessian(standardised))
     values = np.maximum(values, values[-1] * np.finfo(float).eps)
-    errors = np.sqrt(((design.standard.to_original() @ vectors) ** 2 / values).sum(axis=1))
-    rows = list(map(_estimate, design.terms, coef.tolist(), errors.tolist()))
+    back = design.standard.to_original() @ vectors.reshape(*coef.shape, -1)
+    errors = np.sqrt((back**2 / values).sum(axis=-1))
+    rows = list(map(_estimate, terms * len(coef), coef.ravel().tolist(), errors.ravel().tolist()))
+    if len(design.classes) > 2:
+        for at, row in enumerate(rows):
+            row["label"] = design.classes[1 + at // len(terms)]
+    slopes = {
+        name: row
+        for at, (name, row) in enumerate(zip(problem.names, rows, strict=True))
+        if at % len(terms)
+    }
+    listed = {(cell["label"], cell["term"]) for cell in listed_cells(experiment, problem)}
     return Inference(
         likelihood=_likelihood(problem),
         rows=rows,
-        strongest=max(rows[1:], key=lambda row: abs(row["coef"] / row["se"])),
-        unclear=[row["term"] for row in rows[1:] if row["low"] <= 0 <= row["high"]],
+        strongest=max(slopes.values(), key=lambda row: abs(row["coef"] / row["se"])),
+        unclear=[name for name, row in slopes.items() if row["low"] <= 0 <= row["high"]],
+        listed=[row for row in rows if (row.get("label"), row["term"]) in listed],
     )
 
 

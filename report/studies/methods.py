@@ -42,7 +42,7 @@ def study(whole: Experiment) -> Findings[MethodsFacts]:
         batch_size=Plan().batch_size,
         smooth=_race(smooth, SMOOTH_RUNNERS) if smooth else None,
         l1=_race(kinked, L1_RUNNERS) if kinked else None,
-        contour=contour(smooth, experiment.leading, WALKERS) if smooth else None,
+        contour=contour(experiment, smooth, WALKERS) if smooth else None,
     )
     rows = [
         [race["problem"], runner["name"], passes, gap]

@@ -42,9 +42,9 @@ def study(whole: Experiment) -> Findings[PitfallsFacts]:
     tables = {}
     for problem in filter(None, posed):
         run = run_recipe(problem, threshold := THRESHOLDS[problem.posed.penalty])
-        trace = trace_facts(experiment, run, TABLE_HEAD)
+        trace = trace_facts(experiment, problem, run, TABLE_HEAD)
         recipe[problem.name] = {**_ending(problem, run), "threshold": threshold, "trace": trace}
-        tables[f"classroom-{problem.posed.chapter}.csv"] = trace_csv(problem.design.terms, run)
+        tables[f"classroom-{problem.posed.chapter}.csv"] = trace_csv(problem.names, run)
     facts = PitfallsFacts(
         rows=len(experiment.design.y),
         sampled=experiment is not whole,
@@ -92,7 +92,7 @@ def _run_on(problem: Problem, remedy: str, tight: float) -> Stall:
 
 def _mismatch(problem: Problem, tight: float) -> Mismatch:
     wrong, right = (
-        checks.gradient_error(f, problem.design.column_size)
+        checks.gradient_error(f, problem.column_size)
         for f in (recipe_objective(problem), problem.objective)
     )
     return {
@@ -112,7 +112,7 @@ def _default_penalty(problem: Problem) -> DefaultPenalty | None:
     if problem.status != "solved":
         return None
     fits = (
-        default_fit(problem.design.X, problem.design.y),
+        problem.loss.vector(default_fit(problem.design.X, problem.design.y)),
         reference_fit(checks.restate(problem)).beta,
     )
     default, unpenalised = (float(np.abs(beta - problem.optimum).max()) for beta in fits)
@@ -123,9 +123,9 @@ def _overflow(problem: Problem) -> Overflow:
     """What the textbook formula does at the first point that the line search tries."""
     f, start = problem.objective, recipe_start(problem)
     trial = start - Plan().first_step(f) * f.gradient(start)
-    signal = problem.design.X @ trial
+    signal = problem.design.X @ problem.loss.table(trial).T
     with np.errstate(over="ignore"):
-        overflowing = np.isinf(np.exp(signal))
+        overflowing = np.isinf(np.exp(signal)).reshape(len(signal), -1).any(axis=1)
     return Overflow(
         largest=float(signal.max()),
         limit=float(np.log(np.finfo(float).max)),

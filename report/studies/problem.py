@@ -10,11 +10,23 @@ from report.facts.core import Status
 from report.settings.problems import Posed
 from report.studies.design import Design
 from report.studies.plans import make_plan
-from solvers import Objective, Plan, Result
+from solvers import Fit, Objective, Plan, Result
 from solvers.arrays import Array
 from solvers.existence import lasso_is_unique
 from solvers.losses import Loss
 from solvers.penalties import Penalty, penalty_named
+from solvers.ties import settled
+
+
+def with_intercept(found: Fit) -> Array:
+    return np.insert(found.coef, 0, found.intercept, axis=-1)
+
+
+def coefficient_names(design: Design, fixed: int) -> list[str]:
+    """Of the coefficients that move, which belong to all but the first `fixed` classes."""
+    if len(design.classes) == 2:
+        return list(design.terms)
+    return [f"{term} [{label}]" for label in design.classes[fixed:] for term in design.terms]
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +49,19 @@ class Problem:
     def l2(self) -> float:
         return self.posed.strengths.get("l2") or 0.0
 
+    @property
+    def shape(self) -> tuple[int, int]:
+        """Rows and coefficients."""
+        return len(self.design.y), len(self.start)
+
+    @cached_property
+    def names(self) -> list[str]:
+        return coefficient_names(self.design, self.loss.fixed)
+
+    @property
+    def column_size(self) -> Array:
+        return self.loss.for_each_coefficient(self.design.column_size)
+
     @cached_property
     def penalisable(self) -> Array:
         """1 for each coefficient that a penalty would apply to, and 0 for a free intercept."""
@@ -51,7 +76,7 @@ class Problem:
 
     @cached_property
     def plan(self) -> Plan:
-        return make_plan(self.design.X.shape, self.posed.method, self.posed.taught, self.seed)
+        return make_plan(self.shape, self.posed.method, self.posed.taught, self.seed)
 
     @cached_property
     def objective(self) -> Objective:
@@ -85,9 +110,16 @@ class Problem:
             penalise_intercept=self.design.penalise_intercept,
             tol=1e-15,
         )
-        beta = np.zeros(len(used))
-        beta[used] = np.r_[found.intercept, found.coef]
-        return beta
+        table = np.zeros((*np.shape(found.intercept), len(used)))
+        table[..., used] = with_intercept(found)
+        return self.loss.vector(table)
+
+    def table(self, beta: Array) -> Array:
+        """As it is reported, with any tie between the classes' rows settled."""
+        table = self.loss.table(beta)
+        if self.loss.fixed:
+            return table
+        return settled(table, free_intercept=not self.penalty.on_intercept, l1_alone=not self.l2)
 
     @cached_property
     def least(self) -> float:
@@ -111,4 +143,4 @@ class Problem:
 
     def zero_terms(self, beta: Array) -> list[str]:
         """The penalised terms whose coefficient is exactly 0."""
-        return [self.design.terms[j] for j in np.flatnonzero((beta == 0) & (self.penalisable > 0))]
+        return [self.names[j] for j in np.flatnonzero((beta == 0) & (self.penalisable > 0))]

@@ -4,7 +4,7 @@ import warnings
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
 
 from solvers.arrays import Array
@@ -25,19 +25,33 @@ class Restatement:
     l2: Array
     used: np.ndarray  # False for a column whose coefficient is held at 0
 
+    @property
+    def classes(self) -> int:
+        return int(self.y.max()) + 1
+
+    def signals(self, beta: Array, X: Array | None = None) -> Array:
+        """A row for each class. If β has none for the first, that is the reference, at 0."""
+        moving = beta.reshape(-1, len(self.used)) @ (self.X if X is None else X).T
+        return np.vstack([np.zeros((self.classes - len(moving), len(self.y))), moving])
+
     def value(self, beta: Array) -> float:
-        loss = np.logaddexp(0, (1 - 2 * self.y) * (self.X @ beta)).sum()
+        signals = self.signals(beta)
+        signals -= signals[self.y.astype(int), np.arange(len(self.y))]
+        loss = np.logaddexp.reduce(signals).sum()
         return float(loss + self.l1 @ np.abs(beta) + self.l2 @ beta**2 / 2)
 
     def probability(self, beta: Array) -> Array:
-        result: Array = expit(self.X @ beta)
+        result: Array = softmax(self.signals(beta), axis=0)
         return result
 
     def violation(self, beta: Array) -> Array:
         """By how much each coefficient misses its optimality condition."""
-        slope = self.X.T @ (self.probability(beta) - self.y) + self.l2 * beta
-        at_zero = np.maximum(np.abs(slope) - self.l1, 0)
-        return np.where(beta == 0, at_zero * self.used, np.abs(slope + self.l1 * np.sign(beta)))
+        errors = self.probability(beta) - (self.y == np.arange(self.classes)[:, None])
+        moving = len(beta) // len(self.used)
+        slope = (errors[-moving:] @ self.X).ravel() + self.l2 * beta
+        at_zero = np.maximum(np.abs(slope) - self.l1, 0) * np.tile(self.used, moving)
+        misses: Array = np.where(beta == 0, at_zero, np.abs(slope + self.l1 * np.sign(beta)))
+        return misses
 
 
 @dataclass(frozen=True)
@@ -54,9 +68,9 @@ def reference_fit(problem: Restatement) -> Reference:
     features, centre = X[:, free:], np.zeros(X.shape[1] - 1)
     if not problem.l1.any():
         options: dict[str, object] = {"solver": "newton-cholesky", "tol": 1e-12}
-    elif problem.l2.any():
-        # SAGA alone takes both penalties.
-        passes = int(np.clip(WORK_BUDGET / X.size, 25, 2000))
+    elif problem.l2.any() or problem.classes > 2:
+        # SAGA alone takes both penalties, or more than two classes.
+        passes = int(np.clip(WORK_BUDGET / len(X) / len(lam) / 4, 10, 20_000))
         share = problem.l1.max() / lam.max()
         options = {"solver": "saga", "l1_ratio": share, "tol": 1e-10, "max_iter": passes}
     elif X.size < LIBLINEAR_CELLS:
@@ -73,14 +87,16 @@ def reference_fit(problem: Restatement) -> Reference:
     model = LogisticRegression(C=strength, fit_intercept=free, random_state=0, **options)
     # Its warnings say too little: it can stop early without one. The checks judge its answer.
     with warnings.catch_warnings(action="ignore"):
-        coef = model.fit(features, problem.y).coef_[0]
-    beta = np.zeros(len(lam))
-    beta[problem.used] = np.r_[model.intercept_ - centre @ coef, coef] if free else coef
-    return Reference(beta, model.solver)
+        coef = model.fit(features, problem.y).coef_
+    table = np.zeros((len(coef), len(problem.used)))
+    table[:, problem.used] = np.c_[model.intercept_ - coef @ centre, coef] if free else coef
+    if table.size > len(lam):  # the first class is the reference
+        table = table[1:] - table[0]
+    return Reference(table.ravel(), model.solver)
 
 
 def default_fit(X: Array, y: Array) -> Array:
     """What scikit-learn gives for X, its column of ones included, with the default penalty."""
     with warnings.catch_warnings(action="ignore"):
-        beta: Array = LogisticRegression(fit_intercept=False).fit(X, y).coef_[0]
-    return beta
+        table: Array = LogisticRegression(fit_intercept=False).fit(X, y).coef_
+    return table[0] if len(table) == 1 else table

@@ -12,7 +12,7 @@ def stratified_sample(
     if rows >= len(y):
         return np.arange(len(y))
     chosen = []
-    for label in (0, 1):
+    for label in range(int(y.max()) + 1):
         members = np.flatnonzero(y == label)
         count = max(round(len(members) * rows / len(y)), min(len(members), at_least))
         chosen.append(rng.choice(members, count, replace=False))

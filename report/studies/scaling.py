@@ -35,6 +35,11 @@ class Scaling:
         matrix[0, 1:] = -self.centre / self.spread
         return matrix
 
+    def in_original(self, table: Array) -> Array:
+        """Coefficients, or rows of them, in the table's units."""
+        converted: Array = (self.to_original() @ table.T).T
+        return converted
+
     def from_original(self) -> Array:
         matrix = np.diag(np.r_[1, self.spread])
         matrix[0, 1:] = self.centre

@@ -26,6 +26,7 @@ def setup_facts(experiment: Experiment) -> Setup:
         seed=model.seed,
         problems={key: _statement(problem) for key, problem in problems.items()},
         by_penalty={p.posed.penalty: key for key, p in reversed(problems.items())},
+        classes=len(experiment.design.classes),
         penalised=not all(problem.penalty.absent for problem in problems.values()),
         methods={key: plan_facts(problem, problem.plan) for key, problem in problems.items()},
         lipschitz=next(iter(problems.values())).loss.lipschitz,

@@ -4,7 +4,9 @@ import numpy as np
 
 from report.facts.core import TraceFacts
 from report.storage.spreadsheet import csv_text
+from report.studies.excerpts import leading_coefficients, panels
 from report.studies.experiment import Experiment
+from report.studies.problem import Problem
 from solvers import Result
 
 EVERY_ITERATION_UP_TO = 40
@@ -16,15 +18,20 @@ def gap_floor(least: float) -> float:
     return 1e-14 * max(1, least)
 
 
-def trace_facts(experiment: Experiment, run: Result, head: int) -> TraceFacts:
+def trace_facts(experiment: Experiment, problem: Problem, run: Result, head: int) -> TraceFacts:
     """Points for the figure, and rows for a table that starts with `head` iterations."""
-    trace, last, shown = run.trace, run.iterations, experiment.leading
+    trace, last, loss, width = run.trace, run.iterations, problem.loss, len(problem.design.terms)
+    shown = leading_coefficients(experiment, loss.classes - loss.fixed, intercept=True)
     later = np.geomspace(EVERY_ITERATION_UP_TO, max(last, EVERY_ITERATION_UP_TO), LATER_POINTS)
     points = np.unique(np.minimum(np.r_[:EVERY_ITERATION_UP_TO, later.round().astype(int)], last))
     listed = sorted({*range(min(head, last + 1)), *(k for k in (100,) if k < last), run.best, last})
     return {
         "indices": shown,
-        "terms": [experiment.design.terms[j] for j in shown],
+        "terms": [problem.names[j] for j in shown],
+        "subscripts": [
+            f"{j // width + loss.fixed},{j % width}" if loss.classes > 2 else str(j) for j in shown
+        ],
+        "panels": panels(experiment, trace.beta[points], intercept=True),
         "k": points.tolist(),
         "cost": trace.cost[points].tolist(),
         "step": trace.step[points].tolist(),
@@ -42,7 +49,7 @@ def trace_facts(experiment: Experiment, run: Result, head: int) -> TraceFacts:
     }
 
 
-def trace_csv(terms: tuple[str, ...], run: Result) -> str:
+def trace_csv(terms: list[str], run: Result) -> str:
     trace = run.trace
     numbers = np.column_stack([trace.cost, trace.step, trace.optimality, trace.beta]).tolist()
     header = ["iteration", "cost", "step", "optimality", *terms]

@@ -4,11 +4,14 @@ from collections.abc import Callable
 from itertools import combinations
 
 import numpy as np
+from scipy.special import logsumexp
 
 import solvers
+from report.studies.problem import with_intercept
 from report.studies.scaling import Scaling
 from solvers.arrays import Array
 from solvers.losses.logistic import softplus
+from solvers.ties import settled
 
 # λ for each row, from strong to weak. The grids do not look at y, so they leak nothing. With
 # standardised features, an L1 penalty of 1/2 a row zeroes every coefficient.
@@ -19,7 +22,7 @@ Features = Array | Callable[[np.ndarray], Array]
 
 
 def make_folds(y: Array, count: int, rng: np.random.Generator) -> np.ndarray:
-    """The fold of each row, with both classes dealt out evenly."""
+    """The fold of each row, with each class dealt out evenly."""
     order = rng.permutation(len(y))
     order = order[np.argsort(y[order], kind="stable")]
     folds = np.empty(len(y), int)
@@ -28,12 +31,12 @@ def make_folds(y: Array, count: int, rng: np.random.Generator) -> np.ndarray:
 
 
 def path(X: Array, y: Array, penalty: str, grid: Array) -> Array:
-    """A row of coefficients for each λ per row in `grid`. Each fit starts from the last."""
+    """The coefficients for each λ per row in `grid`. Each fit starts from the last."""
     rows, found = [], None
     for lam in grid * len(y):
         l1, l2 = (lam, 0.0) if penalty == "lasso" else (0.0, lam)
         found = solvers.fit(X[:, 1:], y, l1, l2, start=found)
-        rows.append([found.intercept, *found.coef.tolist()])
+        rows.append(settled(with_intercept(found), free_intercept=True, l1_alone=l1 > 0))
     return np.array(rows)
 
 
@@ -45,20 +48,27 @@ def held_out_signals(
         features = features(~held)
     scaling = Scaling.standard(features[~held])
     coefficients = path(scaling.design(features[~held]), y[~held], penalty, grid)
-    return scaling.design(features[held]) @ coefficients.T
+    return signals_along(scaling.design(features[held]), coefficients)
+
+
+def signals_along(X: Array, coefficients: Array) -> Array:
+    """By row, λ and, if there are more than two, class."""
+    flat = coefficients.reshape(-1, X.shape[1])
+    return (X @ flat.T).reshape(len(X), *coefficients.shape[:-1])
 
 
 def out_of_fold_signals(
     features: Features, y: Array, folds: np.ndarray, penalty: str, grid: Array
 ) -> Array:
-    signals = np.empty((len(y), len(grid)))
-    for fold in range(folds.max() + 1):
-        signals[folds == fold] = held_out_signals(features, y, folds == fold, penalty, grid)
-    return signals
+    parts = [held_out_signals(features, y, folds == f, penalty, grid) for f in np.unique(folds)]
+    return np.concatenate(parts)[np.argsort(np.argsort(folds, kind="stable"))]
 
 
 def row_losses(signals: Array, y: Array) -> Array:
-    return softplus((1 - 2 * y)[:, None] * signals)
+    if signals.ndim == 2:
+        return softplus((1 - 2 * y)[:, None] * signals)
+    losses: Array = logsumexp(signals, axis=2) - signals[np.arange(len(y)), :, y.astype(int)]
+    return losses
 
 
 def nested_choice(

@@ -3,6 +3,8 @@
 import inspect
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import reduce
+from operator import getitem
 from traceback import walk_stack, walk_tb
 from types import CodeType
 from typing import Any
@@ -12,7 +14,7 @@ from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from report.errors import InputError
-from report.graphics.names import name_height
+from report.graphics.names import name_height, panels_height, renamed
 from report.typesetting import numbers
 from report.typesetting.code_spans import is_known
 from report.typesetting.fragments import Fragment, Fragments, text_fragment
@@ -78,7 +80,11 @@ def make_environment(sources: Sources, fragments: Fragments) -> LimitedEnvironme
     environment.tests["known"] = is_known
     environment.filters.update(_NUMBER_FILTERS, listed=listed)
     environment.filters["name_height"] = lambda names: name_height(list(map(printable, names)))
-    environment.filters["renamed"] = lambda name, old, new: new if name == old else name
+    environment.filters["panels_height"] = lambda panels, more: panels_height(
+        len(panels) + more, list(map(printable, panels[0]["terms"]))
+    )
+    environment.filters["renamed"] = renamed
+    environment.filters["at"] = lambda table, cell: reduce(getitem, cell["at"], table)
     # The same input must give the same bytes.
     del environment.filters["random"], environment.globals["lipsum"]
     return environment

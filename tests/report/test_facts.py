@@ -15,7 +15,7 @@ from report.settings.locations import BUNDLED_LAB
 from report.studies.experiment import Experiment
 from report.studies.session import study
 from report.typesetting.variables import Here, report_variables
-from tests.running import experiment_on, synthetic
+from tests.running import experiment_on, synthetic, synthetic_classes
 from tests.truth import INPUTS, ROOT
 
 VARIABLES = get_type_hints(STUDIES["core"]) | {k: v for k, v in STUDIES.items() if k != "core"}
@@ -76,9 +76,9 @@ def assert_true_to_type(name, experiment):
 
 
 @pytest.mark.parametrize("name", STUDIES)
-@pytest.mark.parametrize("kind", ["plain", "separated", "collinear", "first week"])
+@pytest.mark.parametrize("kind", ["plain", "separated", "collinear", "first week", "classes"])
 def test_a_study_gives_what_its_type_says(name, kind):
-    features, y = synthetic(40, 2)
+    features, y = synthetic_classes(60, 2, 3) if kind == "classes" else synthetic(40, 2)
     extra = {"separated": [y], "collinear": [features[:, 0]]}.get(kind, [])
     model = {"folds": 3} | ({"problems": ["A"]} if kind == "first week" else {})
     assert_true_to_type(name, experiment_on(np.column_stack([features, *extra]), y, model=model))

@@ -138,6 +138,7 @@ def printed(chapter, macro, penalised=True, *arguments):
     environment.filters = AnyFilter(environment.filters)
     environment.globals["setup"] = {
         "penalise_intercept": penalised,
+        "classes": 2,
         "sufficient": SUFFICIENT,
         "problems": {
             key: {

@@ -31,11 +31,11 @@ GIVEN = {
         "file", "sha256", "rows", "terms", "target", "positive", "negative", "positives",
         "negatives", "positive_share", "features", "incomplete_rows", "missing", "zeros",
         "left_out", "encoded", "condition", "separation", "dependence", "rare_rows", "rare",
-        "pooled", "numbered", "formula", "where", "imputed",
+        "pooled", "numbered", "formula", "where", "imputed", "classes", "class_rows", "merged",
     ),
     "setup": (
         "lam", "lam_chosen", "penalise_intercept", "scaling", "start", "seed", "methods",
-        "problems", "by_penalty", "penalised",
+        "problems", "by_penalty", "penalised", "classes",
         "lipschitz", "shrink", "sufficient", "versions",
     ),
 }  # fmt: skip

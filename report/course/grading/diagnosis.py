@@ -31,7 +31,8 @@ def load_variant(keys: Path, key: Key) -> Experiment:
         raise InputError(f"{file} is missing or was changed. Run `logitlab class` again.")
     table = np.loadtxt(file, delimiter=",", skiprows=1, encoding="utf-8-sig")
     names = tuple(map(str, range(1, key.terms)))
-    dataset = Dataset(table[:, :-1], table[:, -1], names, "y", "1", "0", len(table))
+    classes = tuple(map(str, range(int(table[:, -1].max()) + 1)))
+    dataset = Dataset(table[:, :-1], table[:, -1], names, "y", classes, len(table))
     return Experiment(dataset, key.settings)
 
 

@@ -157,7 +157,7 @@ def test_a_code_is_an_identifier_only_if_nearly_all_differ(load, name, distinct,
     ],
 )
 def test_the_positive_class(load, heading, positive, negative):
-    assert load({heading: [negative, positive]}, target=heading).positive == positive
+    assert load({heading: [negative, positive]}, target=heading).classes[1] == positive
 
 
 def with_footer(folder, footer):

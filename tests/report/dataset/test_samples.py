@@ -33,7 +33,7 @@ def test_every_saved_form_gives_the_same_fit(name):
 def test_korean_names_are_intact(name):
     data = sample(name)
     assert data.names == ("나이", "똠양꿍 섭취량", "소득")
-    assert (data.target, data.positive, data.negative) == ("결과", "양성", "음성")
+    assert (data.target, data.classes) == ("결과", ("음성", "양성"))
 
 
 def test_markup_is_kept_letter_for_letter():
@@ -57,7 +57,7 @@ def test_incomplete_rows_are_counted():
     ("name", "message"),
     [
         ("error-typo.csv", r"^error-typo\.csv, line 19, column 'dose': '4\.5o'"),
-        ("error-three-classes.csv", "column 'outcome'.*'0'.*'1'.*'2'"),
+        ("error-stray-label.csv", r"column 'outcome'.*first on line \d+"),
         ("error-one-class.csv", "column 'outcome'.*only '1'"),
     ],
 )

@@ -154,7 +154,7 @@ def test_where_keeps_the_rows_known_to_meet_it(shape, gappy, where, query, needs
 
 def test_where_can_leave_two_classes_of_three(shape, frame):
     data = shape(frame.assign(n=range(ROWS)), target="region", where="region != 'Daegu'")
-    assert (data.negative, data.positive) == ("Busan", "Seoul")
+    assert data.classes == ("Busan", "Seoul")
     assert LeftOut("n", "index") in data.left_out
 
 

@@ -17,7 +17,7 @@ from report.storage.cache import Cache, cache_folder
 from report.studies.session import study
 from report.typesetting.document import Document
 from report.typesetting.sources import Sources
-from tests.running import synthetic
+from tests.running import synthetic, synthetic_classes
 
 
 def text_boxes(request, monkeypatch):
@@ -63,6 +63,19 @@ def test_all_figures(worker, tmp_path, monkeypatch, names, language):
             source := tmp_path / "t.csv", index=False
         )
     chapters = None if names is None else ("a", "c", "methods", "model", "pitfalls")
+    assert_all_legible(worker, monkeypatch, source, language, chapters, 8)
+
+
+@pytest.mark.parametrize(("count", "language"), [(3, "en"), (10, "ko")])
+def test_the_figures_of_many_classes(worker, tmp_path, monkeypatch, count, language):
+    features, y = synthetic_classes(400, 3, count)
+    labels = [f"{'Iris versicolor' if count == 3 else '매우 그렇지 않다'} {k}" for k in y]
+    table = pd.DataFrame(features, columns=["petal width (cm)", "하루 평균 공부 시간", "x"])
+    table.assign(y=labels).to_csv(source := tmp_path / "t.csv", index=False)
+    assert_all_legible(worker, monkeypatch, source, language, ("a", "model"), 4)
+
+
+def assert_all_legible(worker, monkeypatch, source, language, chapters, fewest):
     lab, requests = open_lab(source, language=language, chapters=chapters), []
     store = Cache(cache_folder())
     supplier = CachedSupplier.of_lab(lab, store, worker)
@@ -70,7 +83,7 @@ def test_all_figures(worker, tmp_path, monkeypatch, names, language):
     document = Document(lab, supplier, store)
     document.compose(document.studies.variables())
 
-    assert len(requests) >= 8
+    assert len(requests) >= fewest
     for request in requests:
         assert_legible(request, monkeypatch)
 

@@ -101,7 +101,7 @@ def survey(tmp_path):
 def test_value_labels_and_missing_codes(survey):
     data = load(survey, target="outcome")
     assert data.names == ("age", "dose", "income", "지역=부산", "지역=대구", "지역=거절", "mood")
-    assert (data.positive, data.missing) == ("moved", (("age", 1),))
+    assert (data.classes[1], data.missing) == ("moved", (("age", 1),))
     assert np.array_equal(data.y, CLEAN.outcome[1:])
     (note,) = data.reading_notes
     assert note.startswith("mood is read as numbers") and "5 is 'high'" in note
@@ -110,7 +110,7 @@ def test_value_labels_and_missing_codes(survey):
 @pytest.mark.parametrize(("missing", "positive"), [(9, 0), ("거절", "stayed home")])
 def test_settings_take_the_code_or_the_label(survey, missing, positive):
     data = load(survey, target="outcome", missing=(missing,), positive=positive)
-    assert (len(data.y), data.positive) == (49, "stayed home")
+    assert (len(data.y), data.classes[1]) == (49, "stayed home")
 
 
 def test_a_filter_sees_the_labels(survey):

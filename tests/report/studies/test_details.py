@@ -21,7 +21,8 @@ def test_the_strongest_and_the_unclear_terms():
     features *= [1, -100, 0.01, 1, 1]
     expected = sm.Logit(y, sm.add_constant(features)).fit(disp=0)
     for sign in 1, -1:
-        table = wald_table(experiment_on(sign * features, y).problems["A"])
+        experiment = experiment_on(sign * features, y)
+        table = wald_table(experiment, experiment.problems["A"])
         assert table["strongest"]["term"] == f"x{expected.pvalues[1:].argmin() + 1}"
         assert table["unclear"] == [f"x{j}" for j in range(1, 6) if expected.pvalues[j] > 0.05]
 
@@ -49,7 +50,7 @@ def test_a_trace_as_a_table_and_as_a_file():
     experiment = experiment_on(*synthetic(50, 2))
     problem = experiment.problems["B"]
     run = problem.solve(Plan(step="fixed", step_size=1e-4, stopping=Stopping(120)))
-    rows = trace_facts(experiment, run, 3)["rows"]
+    rows = trace_facts(experiment, problem, run, 3)["rows"]
     assert [row["k"] for row in rows] == [0, 1, 2, 100, 120]
     assert [row["k"] for row in rows if row["after_gap"]] == [100, 120]
 
