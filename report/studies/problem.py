@@ -10,16 +10,12 @@ from report.facts.core import Status
 from report.settings.problems import Posed
 from report.studies.design import Design
 from report.studies.plans import make_plan
-from solvers import Fit, Objective, Plan, Result
+from solvers import Objective, Plan, Result
 from solvers.arrays import Array
 from solvers.existence import lasso_is_unique
 from solvers.losses import Loss
 from solvers.penalties import Penalty, penalty_named
 from solvers.ties import settled
-
-
-def with_intercept(found: Fit) -> Array:
-    return np.insert(found.coef, 0, found.intercept, axis=-1)
 
 
 def coefficient_names(design: Design, fixed: int) -> list[str]:
@@ -111,7 +107,7 @@ class Problem:
             tol=1e-15,
         )
         table = np.zeros((*np.shape(found.intercept), len(used)))
-        table[..., used] = with_intercept(found)
+        table[..., used] = found.beta
         return self.loss.vector(table)
 
     def table(self, beta: Array) -> Array:

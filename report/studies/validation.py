@@ -7,7 +7,6 @@ import numpy as np
 from scipy.special import logsumexp
 
 import solvers
-from report.studies.problem import with_intercept
 from report.studies.scaling import Scaling
 from solvers.arrays import Array
 from solvers.losses.logistic import softplus
@@ -36,7 +35,7 @@ def path(X: Array, y: Array, penalty: str, grid: Array) -> Array:
     for lam in grid * len(y):
         l1, l2 = (lam, 0.0) if penalty == "lasso" else (0.0, lam)
         found = solvers.fit(X[:, 1:], y, l1, l2, start=found)
-        rows.append(settled(with_intercept(found), free_intercept=True, l1_alone=l1 > 0))
+        rows.append(settled(found.beta, free_intercept=True, l1_alone=l1 > 0))
     return np.array(rows)
 
 
