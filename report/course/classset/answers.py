@@ -11,9 +11,9 @@ ANSWERS = "answers.csv"
 ANSWER_FILE_PREFIX = "answers-"
 
 
-def answer_columns(problem: str, terms: int) -> list[str]:
+def answer_columns(problem: str, coefficients: int) -> list[str]:
     """By number, as the worksheet has them: a feature's name could be anything."""
-    return [f"{problem}_objective", *(f"{problem}_beta_{j}" for j in range(terms))]
+    return [f"{problem}_objective", *(f"{problem}_beta_{j}" for j in range(coefficients))]
 
 
 def answers_csv(keys: Iterable[Key]) -> bytes:
@@ -27,6 +27,7 @@ def _row(key: Key) -> dict[str, object]:
             row |= {f"{posed.name}_{strength}": own} if own else {"lambda": key.model.lam}
     for problem, scheme in key.schemes.items():
         shown = scheme.accepted[0]
-        coef = shown.coef if scheme.unique else [None] * key.terms
-        row |= zip(answer_columns(problem, key.terms), [shown.objective, *coef], strict=True)
+        coef = shown.coef if scheme.unique else [None] * key.coefficients
+        columns = answer_columns(problem, key.coefficients)
+        row |= zip(columns, [shown.objective, *coef], strict=True)
     return row

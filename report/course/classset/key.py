@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import msgspec
+import numpy as np
 from msgspec import Struct
 
 from report.errors import InputError
@@ -19,6 +20,7 @@ from report.settings import (
     SolverSettings,
 )
 from report.settings.problems import join_solver_tables
+from solvers.ties import settled
 
 RESULTS, DATA = "results.json", "data.csv"
 KEY_FORMAT = 2
@@ -40,14 +42,33 @@ class Solution(Struct, frozen=True):
         return Answer(self.objective, self.coef)
 
 
-class Scheme(Struct, frozen=True):
-    """How one problem is marked."""
+class Ties(Struct, frozen=True):
+    """With more than two classes, which shifts of all their rows together cost nothing."""
+
+    classes: int
+    unpenalised: bool
+    free_intercept: bool
+    l1_alone: bool
+
+    def settle(self, coef: Sequence[float | None]) -> list[float]:
+        table = np.array(coef, dtype=float).reshape(self.classes, -1)
+        with np.errstate(all="ignore"):
+            if self.unpenalised:
+                table = table - table[0]
+            else:
+                table = settled(table, free_intercept=self.free_intercept, l1_alone=self.l1_alone)
+        return list(table.flat)
+
+
+class Scheme(Struct, frozen=True, omit_defaults=True):
+    """How one problem is marked. Coefficients are those of every class, laid end to end."""
 
     # The optimum and the taught method's end point. The one that answers.csv shows is first.
     accepted: list[Solution]
     objective_tolerance: float
     coef_tolerance: list[float]
     unique: bool  # if not, only the objective counts
+    ties: Ties | None = None
 
     def objective_fits(self, objective: float | None, solution: Solution) -> bool:
         return (
@@ -56,6 +77,7 @@ class Scheme(Struct, frozen=True):
         )
 
     def coef_fits(self, coef: Sequence[float | None], solution: Solution) -> list[bool]:
+        coef = self.ties.settle(coef) if self.ties else coef
         return [
             given is not None and abs(given - right) <= tolerance
             for given, right, tolerance in zip(
@@ -88,6 +110,16 @@ class Key(Struct, frozen=True, kw_only=True):
     wording: str = ""  # a digest of what decides how the documents read
     # Each file's digest, then the one that it replaced, which an interrupted run may have left.
     files: dict[str, list[str]] = {}
+
+    @property
+    def coefficients(self) -> int:
+        """How many an answer has."""
+        return len(next(iter(self.schemes.values())).coef_tolerance)
+
+    def symbol(self, place: int) -> str:
+        """Of the coefficient at this place in an answer."""
+        row, term = divmod(place, self.terms)
+        return f"β{term}" if self.coefficients == self.terms else f"β({row},{term})"
 
     @property
     def settings(self) -> Settings:

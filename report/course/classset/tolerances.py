@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from report.course.classset.key import Scheme, Solution
+from report.course.classset.key import Scheme, Solution, Ties
 from report.studies.experiment import Experiment
 from report.studies.problem import Problem
 from solvers.arrays import Array
@@ -23,8 +23,8 @@ def marking_schemes(variant: Experiment) -> dict[str, Scheme]:
 
 def _scheme(problem: Problem) -> Scheme:
     run = problem.solve()
-    optimum = Solution(problem.least, problem.optimum.tolist())
-    reached = Solution(run.cost, run.beta.tolist())
+    optimum = Solution(problem.least, as_answered(problem, problem.optimum).tolist())
+    reached = Solution(run.cost, as_answered(problem, run.beta).tolist())
 
     coef = coef_tolerance(problem)
     objective = max(OBJECTIVE_TOLERANCE, OBJECTIVE_RELATIVE_TOLERANCE * optimum.objective)
@@ -34,9 +34,21 @@ def _scheme(problem: Problem) -> Scheme:
         swing = 1.5 * np.ptp(run.trace.cost[-LAST_MOVES:])
         objective = float(np.clip(swing, objective, MOST_WIDENING * objective))
     unique = problem.status == "solved"
-    scheme = Scheme([optimum], _tidy(objective), list(map(_tidy, coef)), unique)
+    # The same for every class, the one that is held at 0 included.
+    each = list(map(_tidy, np.resize(coef, len(optimum.coef))))
+    scheme = Scheme([optimum], _tidy(objective), each, unique, _ties(problem))
     scheme.accepted.insert(int(scheme.accepts(reached.answer)), reached)
     return scheme
+
+
+def as_answered(problem: Problem, beta: Array) -> Array:
+    return problem.table(beta).ravel()
+
+
+def _ties(problem: Problem) -> Ties | None:
+    classes, penalty = problem.loss.classes, problem.penalty
+    ties = Ties(classes, penalty.absent, not penalty.on_intercept, not problem.l2)
+    return ties if classes > 2 else None
 
 
 def coef_tolerance(problem: Problem) -> Array:
@@ -44,8 +56,7 @@ def coef_tolerance(problem: Problem) -> Array:
     design = problem.design
     standard = np.clip(COEF_TOLERANCE_AT_ONE_ROW / np.sqrt(len(design.y)), *COEF_TOLERANCE_RANGE)
     to_working = design.scaling.from_original() @ design.standard.to_original()
-    tolerance: Array = standard * np.abs(to_working).sum(axis=1)
-    return tolerance
+    return problem.loss.for_each_coefficient(standard * np.abs(to_working).sum(axis=1))
 
 
 def _tidy(tolerance: float) -> float:

@@ -91,7 +91,7 @@ def with_problems(variant: Experiment, problems: dict[str, ProblemSettings]) -> 
 
 
 def data_csv(dataset: Dataset) -> bytes:
-    """The model's columns, with the target last as 0 or 1. Every digit is kept."""
+    """The model's columns, with the number of the class last. Every digit is kept."""
     rows = (
         [int(v) if v.is_integer() and abs(v) < 1e15 else v for v in row.tolist()]
         for row in np.column_stack([dataset.features, dataset.y])

@@ -1,12 +1,13 @@
 """Finds what lies behind an answer that the key does not accept."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from report.course.classset.key import DATA, Answer, Key, Scheme
+from report.course.classset.tolerances import as_answered
 from report.course.grading.marking import Diagnosis
 from report.course.grading.mistakes import Mistakes
 from report.dataset import Dataset
@@ -53,7 +54,7 @@ class Examiner:
         if None in answer.coef:
             alone = not self._scheme.unique and self._by_objective_alone(answer.objective, shown)
             return Diagnosis(alone) if alone else None
-        beta = np.array(answer.coef, dtype=float)
+        beta = self._vector(answer.coef)
         value = self._mistakes.right.value(beta)
         honest = self._agrees(answer.objective, [value])
         if not honest and (name := self._by_objective(beta, answer.objective, value, shown)):
@@ -65,7 +66,7 @@ class Examiner:
     @np.errstate(all="ignore")
     def is_foreign(self, answer: Answer) -> bool:
         """Whether it is no guess, and yet no objective on this data has that value there."""
-        beta = np.array(answer.coef, dtype=float)
+        beta = self._vector(answer.coef)
         return self._from_guess(beta) > 1 and not self._agrees(answer.objective, self._values(beta))
 
     def _by_objective_alone(self, reported: float | None, shown: Collection[str]) -> str | None:
@@ -131,18 +132,26 @@ class Examiner:
     @cached_property
     def _guesses(self) -> list[Array]:
         """What can be written down without solving anything."""
-        start, share = self._problem.start, self._problem.design.y.mean()
-        return [start, 0 * start, np.r_[np.log(share / (1 - share)), 0 * start[1:]]]
+        start, design = self._problem.start, self._problem.design
+        counts = np.bincount(design.y.astype(int))
+        intercepts = np.zeros((len(counts), len(design.terms)))
+        intercepts[:, 0] = np.log(counts / counts[0])
+        return [start, 0 * start, intercepts.ravel()[-len(start) :]]
 
     def _from_guess(self, beta: Array) -> float:
         one_number = np.full_like(beta, np.median(beta))
         return min(self._distance(beta, guess) for guess in (*self._guesses, one_number))
 
     def _from_right(self, beta: Array) -> float:
-        return min(self._distance(beta, solution.coef) for solution in self._scheme.accepted)
+        return min(self._distance(beta, self._vector(s.coef)) for s in self._scheme.accepted)
 
-    def _distance(self, beta: Array, point: Array | list[float]) -> float:
-        return float((np.abs(beta - point) / self._scheme.coef_tolerance).max())
+    def _distance(self, beta: Array, point: Array) -> float:
+        apart = as_answered(self._problem, beta) - as_answered(self._problem, point)
+        return float((np.abs(apart) / self._scheme.coef_tolerance).max())
+
+    def _vector(self, coef: Sequence[float | None]) -> Array:
+        table = np.array(coef, dtype=float).reshape(-1, len(self._problem.design.terms))
+        return self._problem.loss.vector(table).ravel()
 
     def _values(self, beta: Array, mistake: str | None = None) -> list[float]:
         """The right objective there, and that of one mistake or of all."""

@@ -121,8 +121,8 @@ class Gradebook:
         return {p: given if given.credit else marked(p, shown) for p, given in alone.items()}
 
     def _sign_of_another_lab(self, key: Key, submission: Submission) -> str | None:
-        if submission.terms not in (0, key.terms):
-            return f"it has {submission.terms} coefficients, and this lab has {key.terms}"
+        if submission.terms not in (0, key.coefficients):
+            return f"it has {submission.terms} coefficients, and this lab has {key.coefficients}"
         lam = submission.numbers.get("lambda")
         if lam and key.model.lam and not math.isclose(lam, key.model.lam, rel_tol=0.01):
             return f"its λ is {lam:g}, and this student's is {key.model.lam:g}"

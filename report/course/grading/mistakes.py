@@ -27,6 +27,9 @@ class _MeanLoss(Loss):
     def gradient_on(self, beta: Array, X: Array, y: Array) -> Array:
         return self._total.gradient_on(beta, X, y) / len(self.y)
 
+    def gradient(self, beta: Array) -> Array:
+        return self._total.gradient(beta) / len(self.y)
+
     def hessian(self, beta: Array) -> Array:
         return self._total.hessian(beta) / len(self.y)
 
@@ -54,6 +57,11 @@ class Mistakes:
             ends = exact, solve(f, problem.start, problem.plan).beta
             found += [(name, beta, f.value(beta)) for beta in ends]
         found += [("default_penalty", beta, self.right.value(beta)) for beta in self._defaults()]
+        if not problem.loss.fixed:
+            loss = problem.design.loss(penalised=False)
+            held = replace(problem, loss=loss, start=problem.start[len(problem.design.terms) :])
+            run = held.solve()
+            found.append(("reference_class", loss.table(run.beta).ravel(), run.cost))
         trace = problem.solve().trace
         return found + [("early", trace.beta[k], trace.cost[k]) for k in range(1, len(trace.cost))]
 
@@ -85,8 +93,7 @@ class Mistakes:
         found = solvers.fit(
             X[:, 1:], self._problem.design.y, l1, l2, penalise_intercept=on_intercept
         )
-        beta: Array = np.r_[found.intercept, found.coef]
-        return beta
+        return self._problem.loss.vector(found.beta)
 
     def _defaults(self) -> Iterator[Array]:
         """scikit-learn with C left at 1: with its own intercept, or with the column of ones."""
@@ -97,8 +104,8 @@ class Mistakes:
         problem, X, y = self._problem, self._problem.design.X, self._problem.design.y
         with warnings.catch_warnings(action="ignore"):
             model = LogisticRegression().fit(X[:, 1:], y)
-        yield np.r_[model.intercept_, model.coef_[0]]
-        yield default_fit(X, y)
+        yield problem.loss.vector(np.c_[model.intercept_, model.coef_].squeeze())
+        yield problem.loss.vector(default_fit(X, y))
         for penalised in (False, True):
             for ratio in {0.0, problem.l1 / (problem.l1 + problem.l2 or 1)}:
                 yield self._fit(X, ratio, 1 - ratio, penalised)

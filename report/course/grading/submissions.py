@@ -27,7 +27,7 @@ class Submission(Struct, frozen=True):
     error: str = ""  # why its file cannot be read
 
     def answer(self, problem: str, key: Key) -> Answer:
-        columns = answer_columns(problem, key.terms)
+        columns = answer_columns(problem, key.coefficients)
         objective, *coef = (self.numbers.get(fold(column)) for column in columns)
         return Answer(objective, coef)
 
@@ -35,7 +35,7 @@ class Submission(Struct, frozen=True):
         return [
             column
             for problem in key.schemes
-            for column in answer_columns(problem, key.terms)
+            for column in answer_columns(problem, key.coefficients)
             if self.numbers.get(fold(column), 0) is None
         ]
 

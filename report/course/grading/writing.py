@@ -35,7 +35,7 @@ def feedback(entry: Entry, templates: PlainTemplates) -> bytes:
             "points": _points(mark.credit * entry.out_of),
             "out_of": _points(entry.out_of),
             "verdict": mark.verdict,
-            "wrong_terms": [f"β{j}" for j in mark.wrong_terms],
+            "wrong_terms": [entry.key.symbol(j) for j in mark.wrong_terms if entry.key],
         }
         for problem, mark in entry.marks.items()
     ]

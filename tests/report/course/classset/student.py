@@ -12,16 +12,11 @@ def design_matrix(features):
     return np.column_stack([np.ones(len(features)), scaled])
 """,
     "loss": """
-from scipy.special import expit
+from scipy.special import expit, softmax
 
-def objective_a(beta, X, y):
-    return np.sum(np.logaddexp(0, X @ beta) - y * (X @ beta))
-
-def gradient_a(beta, X, y):
-    return X.T @ (expit(X @ beta) - y)
-
+THE_LOSS
 def strengths(problem):
-    applies = np.r_[INTERCEPT_PENALISED, np.ones(len(START) - 1)]
+    applies = np.resize(np.r_[INTERCEPT_PENALISED, np.ones(features.shape[1])], len(START))
     own = {'l1': 0, 'l2': 0} if problem == 'A' else PENALTIES[problem]
     return own['l1'] * applies, own['l2'] * applies
 
@@ -38,9 +33,13 @@ def minimise(X, y, plan, objective, l1, l2):
     f = lambda b: objective(b, X, y)
     penalty = lambda b: l1 * np.sign(b) + l2 * b
     rng, n = np.random.default_rng(SEED), len(y)
-    beta = previous = best = START
+    moves = np.ones(len(START))
+    if len(START) > X.shape[1] and not (l1 + l2).any():
+        moves[:X.shape[1]] = 0
+    gradient = lambda b, X=X, y=y: moves * gradient_a(b, X, y)
+    beta = previous = best = moves * START
     for k in range(1, stop['iterations'] + 1):
-        g = gradient_a(beta, X, y) + penalty(beta)
+        g = gradient(beta) + penalty(beta)
         if np.linalg.norm(np.where(beta == 0, soft(g, l1), g)) < (stop['gradient'] or 0):
             return beta
         if k > 1 and abs(f(beta) - f(previous)) < (stop['change'] or 0):
@@ -54,25 +53,49 @@ def minimise(X, y, plan, objective, l1, l2):
             v = beta + (k - 2) / (k + 1) * (beta - previous)
         previous = beta
         if method == 'newton':
-            p, t = expit(X @ beta), plan['step_size']
-            d = np.linalg.lstsq(X.T @ (X * (p * (1 - p))[:, None]) + np.diag(l2), g)[0]
+            t = plan['step_size']
+            d = np.linalg.lstsq(hessian(beta, X) * np.outer(moves, moves) + np.diag(l2), g)[0]
             while f(beta - t * d) > f(beta) - t * (g @ d) / 4:
                 t *= SHRINK
             beta = beta - t * d
         elif method in ('ista', 'fista'):
-            beta = soft(v - t * gradient_a(v, X, y), t * l1) / (1 + t * l2)
+            beta = soft(v - t * gradient(v), t * l1) / (1 + t * l2)
         elif 'batch_size' in plan:
             for rows in np.array_split(rng.permutation(n), max(1, n // plan['batch_size'])):
-                estimate = n / len(rows) * gradient_a(beta, X[rows], y[rows])
+                estimate = n / len(rows) * gradient(beta, X[rows], y[rows])
                 beta = beta - t * (estimate + penalty(beta))
         else:
             while rule == 'backtracking' and f(v - t * g) > f(v) - SUFFICIENT * t * (g @ g):
                 t *= SHRINK
-            beta = v - t * (gradient_a(v, X, y) + penalty(v))
+            beta = v - t * (gradient(v) + penalty(v))
         best = min(best, beta, key=f)
     return best
 """,
 }
+SIGMOID = """
+def objective_a(beta, X, y):
+    return np.sum(np.logaddexp(0, X @ beta) - y * (X @ beta))
+
+def gradient_a(beta, X, y):
+    return X.T @ (expit(X @ beta) - y)
+
+def hessian(beta, X):
+    p = expit(X @ beta)
+    return X.T @ (X * (p * (1 - p))[:, None])
+"""
+SOFTMAX = """
+def objective_a(beta, X, y):
+    Z = X @ beta.reshape(CLASSES, -1).T
+    return np.sum(np.logaddexp.reduce(Z, axis=1) - Z[np.arange(len(y)), y])
+
+def gradient_a(beta, X, y):
+    P = softmax(X @ beta.reshape(CLASSES, -1).T, axis=1)
+    return ((P - np.eye(CLASSES)[y]).T @ X).ravel()
+
+def hessian(beta, X):
+    P = softmax(X @ beta.reshape(CLASSES, -1).T, axis=1)
+    return sum(np.kron(np.diag(p) - np.outer(p, p), np.outer(x, x)) for p, x in zip(P, X))
+"""
 # For each problem that a cell has an empty function for.
 EACH = {
     "penalties": """
@@ -90,12 +113,13 @@ UNSCALED = "(features - features.mean(axis=0)) / features.std(axis=0)", "feature
 def completed(starter, *edits, penalised=True):
     """The notebook with its functions filled in, and then each (old, new) of `edits` made."""
     notebook = json.loads(starter)
+    loss = SOFTMAX if "CLASSES" in str(notebook) else SIGMOID
     edits = [*edits, ("INTERCEPT_PENALISED", str(int(penalised)))]
     cells = {cell["id"]: cell for cell in notebook["cells"] if cell["id"] in SOLUTION}
     for name, cell in cells.items():
         empty = re.findall(r"def \w+_(\w+)\(", "".join(cell["source"]))
         each = (EACH.get(name, "").format(problem, problem.upper()) for problem in empty)
-        cell["source"] = SOLUTION[name] + "".join(each)
+        cell["source"] = SOLUTION[name].replace("THE_LOSS", loss) + "".join(each)
     assert all(any(old in cell["source"] for cell in cells.values()) for old, _ in edits)
     for old, new in edits:
         for cell in cells.values():

@@ -7,16 +7,25 @@ from pathlib import Path
 import pypdf
 
 from report.commands.cli import main
+from report.course.classset.jobs import solve_student
+from report.course.classset.notebook import starter_notebook
+from report.course.classset.roster import Student
 from report.course.classset.sheets import Memory
 from report.course.classset.tolerances import marking_schemes
 from report.course.classset.variants import Course, data_csv, find_variant
 from report.course.classset.worksheet import Worksheet, given_facts
+from report.course.grading.gradebook import Gradebook
+from report.course.grading.submissions import read_submissions
 from report.dataset import load_dataset
 from report.pipeline.supplier import CachedSupplier
 from report.pipeline.worker import ThisProcess
 from report.settings.lab import open_lab
 from report.settings.locations import BUNDLED_LAB
 from report.storage.cache import digest
+from report.studies.description import describe_data
+from report.studies.setup import setup_facts
+from tests.report.course.classset.student import completed, run_cells
+from tests.running import write
 
 NAMES = {"007": "학생 일번", "ab1": "=학생 *이번* <b>"}
 STUDENT = {"id": "007", "name": "", "answer_file": "answers-007.csv", "table_rows": 768}
@@ -42,6 +51,31 @@ def worksheet_of(course):
     given = given_facts(supplier.study("core")()["facts"])
     sheet.compose(given | {"student": STUDENT, "asked": asked})
     return sheet.html("print"), sheet.remarks, supplier
+
+
+class Variant:
+    """One student's key and notebook, without the documents that take long to set."""
+
+    def __init__(self, course, folder, student="007"):
+        self.key = solve_student(course, Student(student, ""), {})
+        self.experiment = find_variant(course, student)[1]
+        self.folder = folder / student
+        write(self.folder, {"data.csv": data_csv(self.experiment.dataset)})
+        given = {"data": describe_data(self.experiment), "setup": setup_facts(self.experiment)}
+        self.starter = starter_notebook(
+            course.lab, given_facts(given), {"id": student}, self.key.schemes
+        )
+        self._gradebook = Gradebook(folder, {student: self.key})
+
+    def hand_in(self, *edits):
+        penalised = self.key.model.penalise_intercept
+        return self.marked(
+            run_cells(completed(self.starter, *edits, penalised=penalised), self.folder)
+        )
+
+    def marked(self, file):
+        (entry,) = self._gradebook.entries(read_submissions(file))
+        return entry
 
 
 def logitlab(*arguments):
