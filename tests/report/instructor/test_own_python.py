@@ -49,7 +49,7 @@ def test_a_table_survives_the_way_through_a_dataframe(file):
     settings = DataSettings(file=file.name, target="outcome" if "first" in file.name else None)
     direct = load_dataset(file, settings)
     passed = load_dataset(file, settings, lambda t: to_table(to_frame(t, settings), t)[0])
-    assert (passed.names, passed.positive) == (direct.names, direct.positive)
+    assert (passed.names, passed.classes) == (direct.names, direct.classes)
     assert np.array_equal(passed.features, direct.features)
     assert np.array_equal(passed.y, direct.y)
 
