@@ -17,14 +17,19 @@ from report.settings.lab import Lab
 from report.settings.problems import posed_problems
 from report.storage.cache import Cache
 from report.typesetting.column_labels import ColumnLabels
+from report.typesetting.citations import Citations
+from report.typesetting.containers import MisplacedError
 from report.typesetting.elements import Elements
 from report.typesetting.environment import make_environment, template_errors
+from report.typesetting.footnotes import Footnotes
 from report.typesetting.formulas import Formulas
 from report.typesetting.fragments import TOKEN, Fragments, Medium
 from report.typesetting.labels import Labels
+from report.typesetting.latex import UNNUMBERED
 from report.typesetting.listings import method_source
 from report.typesetting.markdown import ExtraCellsError, to_html
 from report.typesetting.own_functions import OwnFunctions
+from report.typesetting.notation import Notation
 from report.typesetting.sources import Sources
 from report.typesetting.stand_ins import stand_in_warnings
 from report.typesetting.variables import Here, Studies, report_variables
@@ -59,10 +64,16 @@ class Document:
         self._problems = {posed.chapter: posed.name for posed in posed_problems(lab.settings)}
         self._labels, self._here = self.labelling(words, report.chapters, self._problems), Here()
         self.elements = Elements(self.fragments, self.formulas, self._labels, supplier, words)
+        self._footnotes = Footnotes(self.fragments, self._labels)
+        self._citations = Citations(
+            self.fragments, self._labels, self.sources, self.language, words, self.elements.formula
+        )
+        notation = Notation(self.fragments, self._labels, words)
         self.environment = make_environment(self.sources, self.fragments)
         self.environment.globals.update(
             self.elements.functions(),
             report=report_variables(lab),
+            notation=notation.functions(self._footnotes, self._citations),
             words=words,
             here=self._here,
             method_source=method_source,
@@ -79,7 +90,7 @@ class Document:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        return stand_in_warnings(self.fragments.replaced)
+        return (*stand_in_warnings(self.fragments.replaced), *self.elements.warnings)
 
     def compose(self, variables: dict[str, Any]) -> None:
         """Renders the text."""
@@ -113,10 +124,13 @@ class Document:
 
     def _markdown(self, name: str) -> str:
         try:
-            html = to_html(self.render_template(name))
+            html = to_html(self.render_template(name), notes=self._footnotes.texts)
+        except MisplacedError as error:
+            raise InputError(str(error)) from None
         except ExtraCellsError as error:
             place = len(error.start) > 4 and self.sources.locate(error.start)
             raise InputError(f"{place or f'{self.language}/{name}.md'}: {error}") from None
+        html = self._citations.with_list(html) + str(self._footnotes.end_chapter())
         return re.sub(
             f"<p>({TOKEN.pattern})</p>",
             lambda match: match[1] if self.fragments.is_block(match[2]) else match[0],
@@ -131,7 +145,16 @@ class Document:
         def numbered(heading: re.Match[str]) -> str:
             """Headings move down a level, since the report's title is the only h1."""
             level, title, section = int(heading[1]), heading[2], chapter
+            if UNNUMBERED in title:
+                title = title.replace(UNNUMBERED, "")
+                if chapter.title and level <= 2:
+                    return f'<h3 data-label="{re.sub("<[^>]*>", "", title)}">{title}</h3>'
             if level > 2:
+                for label in _ANCHOR.findall(title):  # it has no number but its section's
+                    if label.startswith("sec-"):
+                        self._labels.define(
+                            label, "section", [chapter, *chapter.sections][-1].number
+                        )
                 return f"<h{level + 1}>{title}</h{level + 1}>"
             if level == 2 or chapter.title:
                 count = len(chapter.sections) + 1

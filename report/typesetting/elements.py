@@ -18,19 +18,19 @@ from report.facts.drawings import Drawn
 from report.facts.returned import Cell, OwnFigure, OwnTable
 from report.graphics.kinds import FIGURES, FigureDataError
 from report.typesetting import numbers
+from report.typesetting.containers import UNBROKEN_ROWS
 from report.typesetting.environment import current_place
-from report.typesetting.equations import REFERENCE, parse_equation
+from report.typesetting.equations import REFERENCE, Equation, parse_equation
 from report.typesetting.formulas import Formulas
 from report.typesetting.fragments import CLOSE, TOKEN, Fragment, Fragments, text_fragment
 from report.typesetting.highlighting import highlight
 from report.typesetting.labels import Labels
 from report.typesetting.limits import MAX_FIGURES, check_limit
 from report.typesetting.listings import runnable
-from report.typesetting.markdown import to_html
+from report.typesetting.long_formulas import WIDEST, broken
+from report.typesetting.markdown import plain_text, to_html
 
 Body = Callable[[], str]
-# A longer table or listing may break across pages.
-_UNBROKEN_ROWS = 16
 
 
 class Elements:
@@ -44,6 +44,7 @@ class Elements:
     ) -> None:
         self._fragments, self._formulas, self._labels = fragments, formulas, labels
         self._supplier, self._words = supplier, words
+        self.warnings: dict[str, None] = {}
         self.figures: dict[
             str, tuple[float, Callable[[], Drawn]]
         ] = {}  # height in mm and drawing, by label
@@ -76,7 +77,7 @@ class Elements:
             source = REFERENCE.sub(self._as_number, TOKEN.sub(self._as_tex, source))
             equation = parse_equation(source, display)
             spoken = self._fragments[last].spoken if last else ""
-            fragment = self._formulas.fragment(equation.tex, display, spoken)
+            fragment = self._formulas.fragment(self._fitted(equation, display), display, spoken)
         except ValueError as error:
             raise ValueError(f"bad formula: {error}") from None
         if fragment is None:
@@ -89,6 +90,8 @@ class Elements:
             self._labels.define(equation.label, "equation", number)
             opening = f'<span class="equation" id="{escape(equation.label)}">'
         tag = f'<span class="tag">({escape(number)})</span>' if number else ""
+        if equation.rows:
+            tag = self._row_tags(equation)
         screen = f'{opening}<span class="scroll">{html}</span>{tag}</span>'
         printed = f"{opening}{html}{tag}</span>"
         return self._fragments.add(replace(fragment, screen=screen, print=printed, spoken=""))
@@ -98,7 +101,7 @@ class Elements:
         body = to_html(str(caller()))
         if "<table>" not in body:
             raise ValueError(f"the table '{label}' holds no Markdown table")
-        style += " long" * (body.count("<tr>") > _UNBROKEN_ROWS)
+        style += " long" * (body.count("<tr>") > UNBROKEN_ROWS)
         return self._float(label, f"table {style}".strip(), head + body)
 
     def figure(
@@ -124,13 +127,15 @@ class Elements:
                 raise InputError(f"{place}: {error}") from None
 
         self.figures[label] = height, drawing
-        picture = f'<img class="drawn" alt="{_alt(caption)}" src="art:figure-{label}">'
+        picture = f'<img class="drawn" alt="{plain_text(caption)}" src="art:figure-{label}">'
         return self._float(label, "figure", f'<div class="scroll">{picture}</div>{head}')
 
     def image(self, label: str, file: str, width: int = 70, *, caller: Body) -> Markup:
         """A numbered figure from a file, `width` per cent as wide as the text."""
         caption = caller()
-        picture = f'<img alt="{_alt(caption)}" style="width:{int(width)}%" src="{escape(file)}">'
+        picture = (
+            f'<img alt="{plain_text(caption)}" style="width:{int(width)}%" src="{escape(file)}">'
+        )
         return self._float(label, "figure", picture + self._caption(label, "figure", caption))
 
     def free_label(self, stem: str) -> str:
@@ -142,7 +147,7 @@ class Elements:
         check_limit(len(self.own_figures) + 1, MAX_FIGURES, "figures")
         self.own_figures[label] = figure.svg
         size = f"width:{figure.width:.1f}mm"
-        picture = f'<img alt="{_alt(caption)}" style="{size}" src="art:figure-{label}">'
+        picture = f'<img alt="{plain_text(caption)}" style="{size}" src="art:figure-{label}">'
         return self._float(label, "figure", picture + head)
 
     def own_table(self, label: str, caption: str, table: OwnTable) -> Markup:
@@ -161,7 +166,7 @@ class Elements:
     def listing(self, label: str, *addresses: str, caller: Body) -> Markup:
         code = highlight(runnable(addresses), "python")
         head = self._caption(label, "listing", caller())
-        style = "listing" + " long" * (code.count("\n") > _UNBROKEN_ROWS)
+        style = "listing" + " long" * (code.count("\n") > UNBROKEN_ROWS)
         return self._float(label, style, f"{head}<pre><code>{code}</code></pre>")
 
     def explorer(
@@ -185,6 +190,28 @@ class Elements:
         data = escape(json.dumps(rounded, ensure_ascii=False, separators=(",", ":")))
         html = f'<div class="explorer" hidden data-trace="{data}"></div>'
         return self._block(Fragment(html, "", block=True))
+
+    def _fitted(self, equation: Equation, display: bool) -> str:
+        tex, size = equation.tex, self._formulas.size
+        if display and size(tex)[0] > WIDEST:
+            tex = broken(tex, lambda part: size(part)[0])
+        if size(tex, display)[0] > WIDEST:
+            advice = "this formula is too long for the page, and is shrunk. Break it into lines."
+            self.warnings[f"{current_place()}: {advice}"] = None
+        return tex
+
+    def _row_tags(self, equation: Equation) -> str:
+        """Each number stands level with the middle of its row."""
+        height, tags = self._formulas.size(equation.tex)[1], ""
+        for row in equation.rows:
+            number, anchor = row.tag or self._labels.next_number("equation"), ""
+            if row.label:
+                self._labels.define(row.label, "equation", number)
+                anchor = f' id="{escape(row.label)}"'
+            middle = self._formulas.size(row.so_far)[1] - self._formulas.size(row.alone)[1] / 2
+            style = f"top:{middle / height:.1%}"
+            tags += f'<span class="tag"{anchor} style="{style}">({escape(number)})</span>'
+        return f'<span class="tags">{tags}</span>'
 
     def _as_tex(self, token: re.Match[str]) -> str:
         if (tex := self._fragments[token[1]].tex) is None:
@@ -243,7 +270,3 @@ def _check_trace(positions: Any, terms: Any, coef: Any, cost: Any) -> None:
     raise ValueError(
         "the explorer needs, for each position, a cost and a list with one number for each term"
     )
-
-
-def _alt(caption: str) -> str:
-    return re.sub(r"<[^>]*>", "", to_html(caption, inline=True))

@@ -58,6 +58,12 @@ class Formulas:
             spoken=spoken,
         )
 
+    def size(self, tex: str, display: bool = True) -> tuple[float, float]:
+        """Width and height in ems."""
+        check_limit(len(self._definitions + tex), MAX_FORMULA_LENGTH, "characters in a formula")
+        _, _, width, height = self._typeset(self._definitions + tex, display)["box"]
+        return width * _EM, height * _EM
+
     def glyph_definitions(self) -> str:
         """One hidden SVG that holds each glyph once, for all formulas of the page."""
         glyphs = {

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 from html import escape
 from typing import Any
 
@@ -9,13 +10,18 @@ from markdown_it import MarkdownIt
 from markdown_it.common.html_blocks import block_names
 from markdown_it.token import Token
 
+from report.typesetting.containers import containers_plugin, fold
 from report.typesetting.fragments import CLOSE, OPEN, TOKEN
 from report.typesetting.highlighting import highlight
 
 # CommonMark leaves `**강조(x)**는` unemphasised, because punctuation precedes the stars and a
 # letter follows. A stand-in letter between punctuation and stars mends that.
 _STAND_IN = "\ue002"
-_CLOSING_STARS = re.compile(rf"(?<=[^\w\s*\\{CLOSE}])(?=\*+[가-힣])")
+_CLOSING_STARS = re.compile(
+    rf"(?<=[^\w\s*\\{CLOSE}])(?=\*+[가-힣])"
+    # Before other letters only after a phrase, since (a+b)**2 is a power.
+    rf"|(?:(?<=[^\W\d][:.!?：])|(?<=\d[:!?：])|(?<=[가-힣][^\w\s*\\]))(?=\*\*[\w{OPEN}])"
+)
 _OPENING_STARS = re.compile(rf"(?<=[가-힣])(\*+)(?=[^\w\s*{OPEN}])")
 _INLINE_TAGS = (
     "a abbr b br cite code del em i img ins kbd mark pre q s small span strong sub sup u var"
@@ -42,7 +48,7 @@ def _cell(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env:
 
 def _highlighted(code: str, language: str, attributes: str) -> str:
     # A lexer would take the digits of a token for a number.
-    return "" if OPEN in code else highlight(code, language)
+    return "" if OPEN in code else highlight(code, language.strip("{.,}"))
 
 
 def _html(renderer: Any, tokens: Sequence[Token], index: int, options: Any, env: Any) -> str:
@@ -68,18 +74,45 @@ def _check_rows(tokens: Sequence[Token], lines: list[str]) -> None:
             columns = 0
 
 
-_parser = MarkdownIt("commonmark", {"highlight": _highlighted, "xhtmlOut": False}).enable("table")
-# Indented text is no code: formulas in it have been found already.
-_parser.disable("code")
-_parser.add_render_rule("html_inline", _html)
-_parser.add_render_rule("html_block", _html)
-_parser.add_render_rule("td_open", _cell)
-_parser.add_render_rule("th_open", _cell)
+@cache
+def _parser(footnotes: bool) -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"highlight": _highlighted, "xhtmlOut": False})
+    # What is indented code has been fenced already, before formulas were looked for.
+    parser.enable("table").disable("code").use(containers_plugin)
+    if footnotes:
+        from mdit_py_plugins.footnote import footnote_plugin
+
+        parser.use(footnote_plugin, inline=False, move_to_end=False).disable("footnote_ref")
+    parser.add_render_rule("finished", lambda _, tokens, index, *rest: tokens[index].content)
+    parser.add_render_rule("html_inline", _html)
+    parser.add_render_rule("html_block", _html)
+    parser.add_render_rule("td_open", _cell)
+    parser.add_render_rule("th_open", _cell)
+    return parser
 
 
-def to_html(source: str, inline: bool = False) -> str:
+def to_html(source: str, inline: bool = False, notes: dict[str, str] | None = None) -> str:
+    """The texts of footnotes go to `notes`."""
     source = _OPENING_STARS.sub(rf"\1{_STAND_IN}", _CLOSING_STARS.sub(_STAND_IN, source))
-    tokens = _parser.parseInline(source.strip()) if inline else _parser.parse(source)
+    parser = _parser(notes is not None and "[^" in source)
+    tokens = parser.parseInline(source.strip()) if inline else parser.parse(source)
     _check_rows(tokens, source.split("\n"))
-    html: str = _parser.renderer.render(tokens, _parser.options, {})
-    return html.replace(_STAND_IN, "")
+
+    def render(tokens: list[Token]) -> str:
+        html: str = parser.renderer.render(tokens, parser.options, {})
+        return html.replace(_STAND_IN, "")
+
+    stack: list[list[Token]] = [[]]
+    for token in tokens:
+        if token.type == "footnote_reference_open":
+            stack.append([token])
+        elif token.type == "footnote_reference_close" and notes is not None:
+            opening, *note = stack.pop()
+            notes[opening.meta["label"]] = render(fold(note, render))
+        else:
+            stack[-1].append(token)
+    return render(fold(stack[0], render))
+
+
+def plain_text(caption: str) -> str:
+    return re.sub(r"<[^>]*>", "", to_html(caption, inline=True))

@@ -31,7 +31,7 @@ const newDocument = () => parts.mathjax.mathjax.document('', {
   InputJax: new parts.input.tex_ts.TeX({
     packages: ['base', 'ams', 'newcommand', 'boldsymbol', 'braket', 'cancel', 'color',
                'mathtools', 'textmacros', 'unicode', 'configmacros'],
-    macros: {bm: ['\\\\boldsymbol{#1}', 1]},
+    macros: {bm: ['\\\\boldsymbol{#1}', 1], mathbbm: ['\\\\mathbb{#1}', 1]},
     formatError(jax, error) { throw error; },
   }),
   OutputJax: new parts.output.svg_ts.SVG({fontCache: 'local', localID: 'x', font}),

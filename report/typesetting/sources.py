@@ -52,7 +52,7 @@ class Sources(BaseLoader):
     ) -> tuple[str, str, Callable[[], bool]]:
         source = self.text(name)
         if name.endswith(".md"):
-            source, formulas = prepare(source)
+            source, formulas = prepare(source, name)
             self.constant_formulas += formulas
             if (TEMPLATES / name).is_file() and TEMPLATES / name not in self._contents:  # replaced
                 source += inherited_macros(source, self.text(BUNDLED + name), BUNDLED + name)
@@ -88,7 +88,7 @@ class Sources(BaseLoader):
             return name
         if re.match(r"\w\w+:|//", name):
             raise ValueError(f"'{name}' is on the network; save it in the template folder instead")
-        folders = [*(own / language for own in self._own), *self._own, self._lab_folder]
+        folders = self._folders(language)
         file = self._find(name, folders) if Path(name).suffix.lower() in _EMBEDDED else None
         if file is None:
             raise ValueError(
@@ -98,12 +98,23 @@ class Sources(BaseLoader):
         _check_image(name, content, kind)
         return f"data:image/{kind};base64,{b64encode(content).decode()}"
 
+    def bibliography(self, name: str, language: str) -> str:
+        file = self._find(name, self._folders(language)) if name.lower().endswith(".bib") else None
+        if file is None:
+            raise ValueError(
+                f"there is no .bib file '{name}' in the lab's folder or the template folder"
+            )
+        return as_text(self._contents[file], file.name)
+
     def locate(self, *spellings: str) -> str | None:
         """The first template and line that hold a text."""
         for name, source in self.texts.items():
             for text in filter(source.__contains__, spellings):
                 return f"{name}, line {source[: source.index(text)].count(chr(10)) + 1}"
         return None
+
+    def _folders(self, language: str) -> list[Path]:
+        return [*(own / language for own in self._own), *self._own, self._lab_folder]
 
     def _find(self, name: str, folders: list[Path]) -> Path | None:
         allowed = [folder.resolve() for folder in folders]

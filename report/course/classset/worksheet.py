@@ -84,6 +84,8 @@ def given_facts(core: CoreFacts) -> dict[str, Any]:
 class _WorksheetLabels(Labels):
     """The key was composed first, so a label that is missing here was withheld."""
 
+    shows_solutions = False
+
     def number(self, label: str) -> str:
         if (number := super().number(label)) is None:
             raise WithheldError(f"'{label}' labels an answer, which a worksheet cannot show.")

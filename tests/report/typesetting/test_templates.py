@@ -110,7 +110,7 @@ def test_what_is_written_is_shown(own_chapter, source, shown):
         (r"\textbf{가}", r"\\textbf stands outside any formula"),
         ("가[^1]", "footnote"),
         (r"$$a \eqref{later}$$", "nothing before this formula is labelled 'later'"),
-        (r"\begin{align}a\label{p}\\b\label{q}\end{align}", "one number"),
+        (r"\begin{align}a\label{p}b\label{q}\end{align}", "one number"),
         ("![그림](빈%20곳.png)", "no image '빈 곳.png'"),
         ("![그림](broken.png)", "damaged"),
         ("{{ 1 / 0 }}", "division by zero"),
