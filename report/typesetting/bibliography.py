@@ -81,6 +81,6 @@ def _name(person: Any) -> tuple[str, str]:
 def _plain(tex: str) -> str:
     # The decoder drops spaces at the edges, and takes % for a comment.
     start, core, end = re.split(r"(?s)(\S(?:.*\S)?)", tex) if tex.strip() else (tex, "", "")
-    core = codecs.decode(re.sub(r"(?<!\\)%", r"\\%", core), "ulatex")
+    core = codecs.decode(re.sub(r"(?<!\\)%", r"\\%", core).encode(), "latex+utf8")
     core = re.sub(r"\\(?:text\w+|emph|url|em|it|bf)\b\s*|[{}]|\\(?=\W|[A-Z])", "", core)
     return start + normalize("NFC", core) + end

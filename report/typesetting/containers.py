@@ -50,6 +50,18 @@ def containers_plugin(parser: MarkdownIt) -> None:
     parser.block.ruler.before("table", "mark", _mark, {"alt": interrupts})
 
 
+def set_apart(source: str) -> str:
+    """A blank line before each mark, which HTML or a Jinja2 tag could have joined to other text."""
+
+    def apart(line: re.Match[str]) -> str:
+        if not line[1].strip(" \t>"):
+            return f"{line[1].rstrip()}\n{line[1]}"
+        return line[1] if re.fullmatch(r"[ \t>]*([-*+]|\d+[.)]) +", line[1]) else f"{line[1]}\n\n"
+
+    marks = OPENING + CLOSING + CAPTION
+    return re.sub(f"(?m)^([^\n{marks}]*+)(?=[{marks}])", apart, source)
+
+
 def _mark(state: StateBlock, line: int, end: int, silent: bool) -> bool:
     start = state.bMarks[line] + state.tShift[line]
     if not state.src.startswith((OPENING, CLOSING, CAPTION), start):
@@ -76,7 +88,7 @@ def fold(tokens: list[Token], render: Render) -> list[Token]:
         elif len(stack) > 1:
             opening, title, *body = stack.pop()
             head = opening.meta["head"]
-            if token.level != opening.level or sum(inner.nesting for inner in body):
+            if token.level != opening.level or sum(int(inner.nesting) for inner in body):
                 raise MisplacedError(f"{head.place}: indent this ::: and its closing one alike")
             stack[-1].append(_finished(_division(head, title, _captioned(body, render), render)))
     if len(stack) > 1:
@@ -110,8 +122,7 @@ def _division(head: Head, title: Token, body: list[Token], render: Render) -> st
         return f"{head.tag('div', f'callout {head.kind}')}{heading}{html}</div>"
     remark = f' <span class="title">({words})</span>' if words else ""
     lead = f'<span class="lead"><b>{name}</b>{remark}</span>'
-    # The name runs into the first paragraph, unless that is only a figure or a formula.
-    if re.match(r"<p>(?!\ue000\d+\ue001</p>)", html):
+    if html.startswith("<p>"):
         html = f"<p>{lead} {html[3:]}"
     else:
         html = f'<p class="opening">{lead}</p>{html}'

@@ -16,8 +16,8 @@ from report.graphics.fonts import missing_letters, no_glyph
 from report.settings.lab import Lab
 from report.settings.problems import posed_problems
 from report.storage.cache import Cache
-from report.typesetting.column_labels import ColumnLabels
 from report.typesetting.citations import Citations
+from report.typesetting.column_labels import ColumnLabels
 from report.typesetting.containers import MisplacedError
 from report.typesetting.elements import Elements
 from report.typesetting.environment import make_environment, template_errors
@@ -28,8 +28,8 @@ from report.typesetting.labels import Labels
 from report.typesetting.latex import UNNUMBERED
 from report.typesetting.listings import method_source
 from report.typesetting.markdown import ExtraCellsError, to_html
-from report.typesetting.own_functions import OwnFunctions
 from report.typesetting.notation import Notation
+from report.typesetting.own_functions import OwnFunctions
 from report.typesetting.sources import Sources
 from report.typesetting.stand_ins import stand_in_warnings
 from report.typesetting.variables import Here, Studies, report_variables
@@ -73,7 +73,7 @@ class Document:
         self.environment.globals.update(
             self.elements.functions(),
             report=report_variables(lab),
-            notation=notation.functions(self._footnotes, self._citations),
+            pandoc_=notation.functions(self._footnotes, self._citations),
             words=words,
             here=self._here,
             method_source=method_source,
@@ -163,7 +163,7 @@ class Document:
             for label in _ANCHOR.findall(title):
                 kind = "chapter" if section is chapter else "section"
                 self._labels.define(label, kind, section.number)
-            section.title = Markup(_ANCHOR.sub("", title))
+            section.title = Markup(self._footnotes.unmarked(_ANCHOR.sub("", title)))
             tag, plain = "h2" if section is chapter else "h3", re.sub("<[^>]*>", "", title)
             return (
                 f'<{tag} id="{section.id}" data-label="{section.number} {plain}">'

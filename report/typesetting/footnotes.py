@@ -7,17 +7,18 @@ from markupsafe import Markup
 
 from report.errors import InputError
 from report.typesetting.environment import current_place
-from report.typesetting.fragments import Fragment, Fragments
+from report.typesetting.fragments import TOKEN, Fragment, Fragments
 from report.typesetting.labels import Labels
 from report.typesetting.markdown import to_html
 
 Body = Callable[[], str]
-_BLOCK_TAG = re.compile(r"<(/?)(p|ul|ol|li|pre|blockquote|div)\b[^>]*>")
+_BLOCK_TAG = re.compile(r"<(/?)(p|ul|ol|li|pre|blockquote|div)\b[^>]*>\n?")
 
 
 class Footnotes:
     def __init__(self, fragments: Fragments, labels: Labels) -> None:
         self._fragments, self._labels = fragments, labels
+        self._marks: set[str] = set()
         self.texts: dict[str, str] = {}  # the present chapter's, as HTML by their keys
 
     def mark(self, key: str = "", *, caller: Body | None = None) -> Markup:
@@ -44,7 +45,12 @@ class Footnotes:
                 + f'<span class="footnote">{text}</span>' * is_first,
             )
 
-        return self._fragments.add(fragment)
+        self._marks.add(mark := self._fragments.add(fragment))
+        return mark
+
+    def unmarked(self, title: str) -> str:
+        """For the contents, which would repeat a heading's note."""
+        return TOKEN.sub(lambda token: "" if token[0] in self._marks else token[0], title)
 
     def end_chapter(self) -> str:
         """The list of its notes."""

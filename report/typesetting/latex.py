@@ -92,7 +92,7 @@ class _Scanner:
 
     def scan(self, text: str, at: int = 0, code: dict[int, tuple[int, str]] | None = None) -> str:
         """Without `code`, the text is a caption or the like inside what is being replaced."""
-        pieces, waiting = [], sorted(code or (), reverse=True)
+        pieces, waiting = list[str](), sorted(code or (), reverse=True)
         while True:
             match = _SPANS.search(text, at)
             start = match.start() if match else len(text)

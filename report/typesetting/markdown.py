@@ -10,7 +10,7 @@ from markdown_it import MarkdownIt
 from markdown_it.common.html_blocks import block_names
 from markdown_it.token import Token
 
-from report.typesetting.containers import containers_plugin, fold
+from report.typesetting.containers import containers_plugin, fold, set_apart
 from report.typesetting.fragments import CLOSE, OPEN, TOKEN
 from report.typesetting.highlighting import highlight
 
@@ -94,6 +94,7 @@ def _parser(footnotes: bool) -> MarkdownIt:
 def to_html(source: str, inline: bool = False, notes: dict[str, str] | None = None) -> str:
     """The texts of footnotes go to `notes`."""
     source = _OPENING_STARS.sub(rf"\1{_STAND_IN}", _CLOSING_STARS.sub(_STAND_IN, source))
+    source = set_apart(source)
     parser = _parser(notes is not None and "[^" in source)
     tokens = parser.parseInline(source.strip()) if inline else parser.parse(source)
     _check_rows(tokens, source.split("\n"))

@@ -1,4 +1,4 @@
-"""Pandoc's and Quarto's notation in a template, turned into calls of `notation`.
+"""Pandoc's and Quarto's notation in a template, turned into calls of notation.py.
 
 It is found in the source, before any value is inserted. So a column named `@x` or `[^1]` stays
 text, and a mistake knows its line.
@@ -65,12 +65,14 @@ class Pandoc:
         self._notes: set[str] = set()
 
     def division(self, match: re.Match[str]) -> str:
-        declared = match["declared"].strip().rstrip(": ")
+        declared = re.sub(r"<!--.*?-->|\{# .*?#\}", "", match["declared"]).strip().rstrip(": ")
+        # A tag that follows on the line would swallow the line's end.
+        ending = r"{{ '\n\n'|safe }}" * match.string.startswith("{%", match.end())
         if not declared:
             if not self.open_divisions:
                 raise ValueError("this ::: closes nothing")
             _, kind = self.open_divisions.pop()
-            return match["margin"] + CLOSING + "{%+ endif +%}" * (kind == "solution")
+            return match["margin"] + CLOSING + ending + "{%+ endif +%}" * (kind == "solution")
         if re.fullmatch(r"[\w-]+", declared):
             declared = f"{{.{declared}}}"
         if not re.fullmatch(BRACES, declared):
@@ -82,9 +84,9 @@ class Pandoc:
         self.open_divisions.append((match.start(), kind))
         title = attributes.values.get("name") or attributes.values.get("title", "")
         classes = [name for name in attributes.classes if name != kind]
-        call = f"notation.division({kind!r}, {expression(attributes.label)}, {classes})"
-        guard = "{%+ if notation.shows_solutions +%}" * (kind == "solution")
-        return f"{match['margin']}{guard}{OPENING}{{{{ {call} }}}}{self._prepare(title)}"
+        call = f"pandoc_.division({kind!r}, {expression(attributes.label)}, {classes})"
+        guard = "{%+ if pandoc_.shows_solutions +%}" * (kind == "solution")
+        return f"{match['margin']}{guard}{OPENING}{{{{ {call} }}}}{self._prepare(title)}{ending}"
 
     def caption(self, match: re.Match[str]) -> tuple[str, int]:
         """Also where it ends."""
@@ -97,7 +99,7 @@ class Pandoc:
             return match[0], match.end()
         label = parse_attributes(text[2]).label if text[2] else ""
         words = self._prepare(re.sub(r"\n[ >]*", " ", text[1]))
-        call = f"{{{{ notation.caption({expression(label)}){chr(10) * text[0].count(chr(10))} }}}}"
+        call = f"{{{{ pandoc_.caption({expression(label)}){chr(10) * text[0].count(chr(10))} }}}}"
         return f"{match['caption_margin']}{CAPTION}{call}{words}", text.end()
 
     def picture(self, match: re.Match[str]) -> str:
@@ -106,11 +108,11 @@ class Pandoc:
         after = match.string[match.end() :].partition("\n")[0]
         alone = not re.sub(r"\{%.*?%\}", "", before + after).strip("> \t")
         file = expression(match["file"].strip("<> "))
-        call = f"notation.picture({file}, {expression(label)}, {values}, {alone})"
+        call = f"pandoc_.picture({file}, {expression(label)}, {values}, {alone})"
         return _with_body(call, self._prepare(match["legend"]))
 
     def inline_note(self, match: re.Match[str]) -> str:
-        return _with_body("notation.footnote()", self._prepare(match["remark"]))
+        return _with_body("pandoc_.footnote()", self._prepare(match["remark"]))
 
     def note(self, match: re.Match[str]) -> str:
         name, mark = match["note_name"], re.escape(match[0])
@@ -125,13 +127,13 @@ class Pandoc:
             self._notes.add(name)
             return f"[^{key}]"
         if definitions:
-            return f"{{{{ notation.footnote('{key}') }}}}"
+            return f"{{{{ pandoc_.footnote('{key}') }}}}"
         if re.fullmatch(r"\w+", name):
             raise ValueError(f"the footnote {match[0]} has no text. Add a line '{match[0]}: …'")
         return match[0]  # such as the pattern [^a-z]
 
     def number_only(self, match: re.Match[str]) -> str:
-        return f"{{{{ notation.number({expression(match['numbered'])}) }}}}"
+        return f"{{{{ pandoc_.number({expression(match['numbered'])}) }}}}"
 
     def cross_references(self, match: re.Match[str]) -> str:
         return self._prepare(match["several"].replace(";", ","))
@@ -169,7 +171,7 @@ class Pandoc:
 
     def _cite(self, key: str, form: str, locator: str = "") -> str:
         return (
-            f"{{{{ notation.cite({self._bibliography}, {key!r}, {form!r}, {literal(locator)}) }}}}"
+            f"{{{{ pandoc_.cite({self._bibliography}, {key!r}, {form!r}, {literal(locator)}) }}}}"
         )
 
 
