@@ -14,6 +14,7 @@ from tests.truth import INPUTS
 
 Image.new("RGB", (8, 8), "red").save(_file := io.BytesIO(), "png")
 FILES = {"red.png": _file.getvalue(), "r.bib": (INPUTS / "lecture-notes.bib").read_bytes()}
+FILES["../outside.png"] = FILES["red.png"]
 FRONT = "---\ntitle: 제목\nbibliography: r.bib\n---\n"
 
 
@@ -100,7 +101,7 @@ def test_what_is_written_is_shown(own_chapter, source, shown):
         ("[^n]: 가", "nothing refers"),
         (": 설명 {#tbl-t}", "next to no table"),
         ("![가](red.png){width=big}", "no size"),
-        ("![가](../../red.png){width=50%}", "no image"),
+        ("![가](../outside.png){width=50%}", "no image"),
     ],
 )
 def test_a_mistake_names_its_line(own_chapter, source, message):

@@ -81,3 +81,12 @@ def test_a_dropped_block_takes_its_figure_with_it(tmp_path):
     sheet = Worksheet(open_lab(None, templates=tmp_path), supplier := Mock(), STORE)
     assert (sheet.render_template("a"), sheet.elements.figures) == ("", {})
     assert supplier.figure.called
+
+
+@pytest.mark.parametrize("opening", ["{.solution}", "{#sol-x}", "{#exm-x .solution}"])
+def test_a_worksheet_has_the_exercise_without_its_solution(tmp_path, opening):
+    source = f"::: {{#exr-x}}\nASKED\n::: {opening}\nSECRET {{{{ {X} }}}}\n:::\nAFTER\n:::\n"
+    write(tmp_path, {"ko/a.md": source})
+    text = Worksheet(open_lab(None, templates=tmp_path), None, STORE).render_template("a")
+    assert "ASKED" in text and "AFTER" in text
+    assert "SECRET" not in text
