@@ -13,6 +13,8 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 
+from report.typesetting.fragments import CLOSE
+
 OPENING, CLOSING, CAPTION, _FIELD = "\ue003", "\ue004", "\ue005", "\ue006"
 REFERENCES = "<!-- references -->"
 UNBROKEN_ROWS = 16  # a longer table or listing may break across pages
@@ -127,8 +129,10 @@ def _division(head: Head, title: Token, body: list[Token], render: Render) -> st
     else:
         html = f'<p class="opening">{lead}</p>{html}'
     if head.kind == "proof":
-        end = '<span class="qed"></span></p>'
-        html = html.removesuffix("</p>\n") + end if html.endswith("</p>\n") else f"{html}<p>{end}"
+        if html.endswith("</p>\n") and not html.endswith(f"{CLOSE}</p>\n"):
+            html = html.removesuffix("</p>\n") + '<span class="qed"></span></p>'
+        else:  # after a list or a formula, it gets a line of its own
+            html += '<div class="qed"></div>'
     return f"{head.tag('div', f'statement {head.kind}')}{html}</div>"
 
 
