@@ -90,7 +90,8 @@ def fold(tokens: list[Token], render: Render) -> list[Token]:
         elif len(stack) > 1:
             opening, title, *body = stack.pop()
             head = opening.meta["head"]
-            if token.level != opening.level or sum(int(inner.nesting) for inner in body):
+            left_open: int = sum(inner.nesting for inner in body)
+            if token.level != opening.level or left_open:
                 raise MisplacedError(f"{head.place}: indent this ::: and its closing one alike")
             stack[-1].append(_finished(_division(head, title, _captioned(body, render), render)))
     if len(stack) > 1:
