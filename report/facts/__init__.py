@@ -10,11 +10,13 @@ from report.facts.core import CoreFacts
 from report.facts.drawings import Drawn, FigureRequest
 from report.facts.fitted import ModelFacts
 from report.facts.methods import MethodsFacts
+from report.facts.pictures import PicturesFacts
 from report.facts.pitfalls import PitfallsFacts
 
 # Every build runs `core`. The others run only when a template reads the variable of their name.
 STUDIES = {
     "core": CoreFacts,
+    "pictures": PicturesFacts,
     "methods": MethodsFacts,
     "model": ModelFacts,
     "pitfalls": PitfallsFacts,

@@ -49,6 +49,7 @@ class TraceFacts(TypedDict):
     terms: list[str]
     k: list[int]
     cost: list[float]
+    gap: list[float] | None
     step: list[float]
     coef: list[list[float]]
     rows: list[TraceRow]

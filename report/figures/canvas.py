@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from report.graphics.kinds import WIDTH_MM
 from report.graphics.names import labels as name_labels
-from report.graphics.names import renamed
+from report.graphics.names import panel_columns, renamed, wrapped
 from report.settings import INTERCEPT
 
 INK, GREY, PALE = "#1d2733", "#7a8591", "#c9d0d8"
@@ -77,6 +77,22 @@ class Canvas:
             )
             for i, labels in enumerate(panels)
         ]
+
+    def grid(self, titles: Sequence[str], legend: float, left: float, below: float) -> list[Axes]:
+        """Titled panels in rows, above room for a legend. `left` and `below` are their margins."""
+        columns = panel_columns(len(titles))
+        width = WIDTH_MM / columns
+        height = (self.height - legend) / -(-len(titles) // columns)
+        indent = max(0, columns - len(titles)) * width / 2
+        titles = [wrapped(title, int(width / 1.5)) for title in titles]
+        above = 8 if any("\n" in title for title in titles) else 5
+        panels = []
+        for at, title in enumerate(titles):
+            x, top = indent + at % columns * width, at // columns * height
+            bottom = self.height - top - height + below
+            panels.append(self.axes(x + left, x + width - 3, bottom, top + above))
+            panels[-1].set_title(title, linespacing=1.0, fontsize=7.5)
+        return panels
 
     def term(self, name: str) -> str:
         return renamed(name, INTERCEPT, self.words["intercept"])

@@ -8,8 +8,7 @@ from numpy.typing import ArrayLike
 
 from report.facts.core import Panel
 from report.figures.canvas import PALE, Canvas, line
-from report.graphics.kinds import WIDTH_MM
-from report.graphics.names import PANEL_HEIGHT, labels, legend_height, panel_columns, wrapped
+from report.graphics.names import labels, legend_height
 
 
 def class_panels(
@@ -17,25 +16,17 @@ def class_panels(
 ) -> tuple[list[Axes], list[Axes]]:
     """The classes' coefficients on one scale, then an empty panel for each title in `others`."""
     names = [canvas.term(term) for term in panels[0]["terms"]]
-    count, legend = len(panels) + len(others), legend_height(names)
-    columns = panel_columns(count)
-    rows = -(-count // columns)
-    width, height = WIDTH_MM / columns, min(PANEL_HEIGHT, (canvas.height - legend) / rows)
-    axes = []
-    for at in range(count):
-        left, top = at % columns * width, at // columns * height
-        bottom = canvas.height - top - height + 9
-        axes.append(canvas.axes(left + 11, left + width - 3, bottom, top + 8, x=x_word))
+    titles = [*(panel["name"] for panel in panels), *(canvas.words[word] for word in others)]
+    axes = canvas.grid(titles, legend_height(names), left=11, below=9)
+    for ax in axes:
+        ax.set_xlabel(canvas.words[x_word])
     for ax, panel in zip(axes, panels, strict=False):
         for index, column in enumerate(np.transpose(panel["coef"])):
             ax.plot(x, column, **line(index))
-        ax.set_title(wrapped(panel["name"], int(width / 2)), linespacing=1.0)
     low, high = np.transpose([ax.get_ylim() for ax in axes[: len(panels)]])
     for ax in axes[: len(panels)]:
         ax.set_ylim(low.min(), high.max())
         ax.axhline(0, color=PALE, linewidth=0.6, zorder=0)
-    for ax, word in zip(axes[len(panels) :], others, strict=True):
-        ax.set_title(canvas.words[word])
     canvas.figure.legend(
         axes[0].lines[: len(names)], labels(names), loc="lower center", ncols=3, borderaxespad=0
     )

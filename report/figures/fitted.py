@@ -35,6 +35,11 @@ def path(canvas: Canvas, curve: CoefficientPath) -> None:
             panels.append(canvas.axes(split + 15, WIDTH_MM - 2, x="lambda", y="validation_loss"))
     if chosen:
         panels[-1].plot(lam, chosen["loss"], marker="o", markersize=2.2, **line(0))
+        # The strongest penalties lose so much that the dip would vanish beside them.
+        rise, best = np.array(chosen["loss"]) - chosen["least"], int(np.argmin(chosen["loss"]))
+        span = max(2.5 * rise[best:].max(), 1.2 * rise[max(0, best - 2)], 1e-3)
+        panels[-1].set_ylim(chosen["least"] - span / 8, chosen["least"] + span)
+        panels[-1].plot(chosen["lam"], chosen["least"], "o", color=COLOURS[1], clip_on=False)
     for ax in panels:
         log_axis(ax, "x", lam, most_ticks=3 if by_class else 6)
         ax.set_xlim(lam[0], lam[-1])

@@ -6,7 +6,8 @@ import numpy as np
 from matplotlib.axes import Axes
 from scipy.special import erf
 
-from report.figures.canvas import COLOURS, GREY, PALE, Canvas, line
+from report.figures.canvas import COLOURS, GREY, INK, PALE, Canvas, line
+from report.graphics.kinds import WIDTH_MM
 from solvers.arrays import Array
 from solvers.losses import logistic
 from solvers.penalties.lasso import soft_threshold
@@ -74,18 +75,27 @@ def _walk(ax: Axes, error: Callable[[Array], Array], span: Array, points: list[f
 
 
 def descent(canvas: Canvas, data: None) -> None:
-    """Eight steps on E(w) = w² by each of three rules."""
+    """Six steps on E(w) = w² by each of three rules, with time running down under the curve."""
     moves: dict[str, Callable[[float], float]] = {
-        "step_small": lambda slope: 0.06 * np.sign(slope),
-        "step_large": lambda slope: 1.25 * np.sign(slope),
-        "step_proportional": lambda slope: 0.18 * slope,
+        "step_small": lambda slope: 0.13 * np.sign(slope),
+        "step_large": lambda slope: 2.5 * np.sign(slope),
+        "step_proportional": lambda slope: 0.22 * slope,
     }
-    panels = canvas.row(*({"x": "weight", "y": "error", "title": title} for title in moves))
-    for ax, move in zip(panels, moves.values(), strict=True):
-        points = [-1.8]
-        for _ in range(8):
+    middle, span = canvas.height / 2 - 2, np.linspace(-2, 2, 61)
+    for at, (title, move) in enumerate(moves.items()):
+        points = [-1.5]
+        for _ in range(6):
             points.append(points[-1] - move(2 * points[-1]))
-        _walk(ax, np.square, np.linspace(-2, 2, 61), points)
+        left, right = at * WIDTH_MM / 3 + 9, (at + 1) * WIDTH_MM / 3 - 3
+        curve = canvas.axes(left, right, middle + 2, 6, y="error", title=title)
+        _walk(curve, np.square, span, points)
+        time = canvas.axes(left, right, 5, canvas.height - middle, x="weight", y="iteration")
+        time.plot(points, range(7), marker="o", color=COLOURS[0], linewidth=0.8)
+        time.set(xticks=[], yticks=[0, 3, 6], xlim=curve.get_xlim(), ylim=(6.6, -0.6))
+        time.xaxis.set_label_coords(0.5, -0.08)
+        for ax in curve, time:
+            ax.yaxis.set_label_coords(-0.09, 0.5)
+            _guides(ax)
 
 
 def plateau(canvas: Canvas, data: None) -> None:
@@ -137,3 +147,24 @@ def subgradient(canvas: Canvas, data: None) -> None:
     threshold.plot(u, soft_threshold(u, 1), **line(0))
     threshold.set_xticks([-1, 0, 1], ["−τ", "0", "τ"])
     threshold.set_yticks([0])
+
+
+def balls(canvas: Canvas, data: None) -> None:
+    """The least contour of a quadratic loss that meets each unit ball."""
+    centre, curvature = np.array([1.3, 2.0]), np.array([[1, -0.25], [-0.25, 1.6]])
+    angle, side = np.linspace(0, 2 * np.pi, 241), canvas.height - 11
+    circle = np.array([np.cos(angle), np.sin(angle)])
+    unit_contour = np.linalg.solve(np.linalg.cholesky(curvature).T, circle)
+    for left, order in (WIDTH_MM / 2 - side - 12, 2), (WIDTH_MM / 2 + 12, 1):
+        ax = canvas.axes(left, left + side, 5, 6)
+        ball = circle / np.linalg.norm(circle, order, axis=0)
+        away = ball - centre[:, None]
+        losses = (away * (curvature @ away)).sum(axis=0)
+        for share in 0.35, 0.68, 1:
+            contour = centre[:, None] + share * np.sqrt(losses.min()) * unit_contour
+            ax.plot(*contour, color=COLOURS[1], linewidth=1.1 if share == 1 else 0.5)
+        ax.fill(*ball, facecolor="#cce3f0", edgecolor=COLOURS[0])
+        ax.plot(*ball[:, losses.argmin()], "o", color=INK, markersize=4)
+        ax.plot(*centre, "+", color=COLOURS[1], markersize=6)
+        ax.set(xlim=(-1.3, 3.4), ylim=(-1.2, 3.5), xticks=[0], yticks=[0], title=f"L{order}")
+        _guides(ax, 0)

@@ -67,9 +67,9 @@ def legend_height(names: Sequence[str]) -> float:
     return 3 + 4 * lines * -(-len(names) // 3)
 
 
-def panels_height(panels: int, names: Sequence[str]) -> float:
+def panels_height(panels: int, names: Sequence[str], each: float) -> float:
     rows = -(-panels // panel_columns(panels))
-    return min(220, rows * PANEL_HEIGHT + legend_height(names))
+    return min(220, rows * each + legend_height(names))
 
 
 def renamed(name: str, old: str, new: str) -> str:

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, field
 
 FORMAT = 1
-CHAPTERS = ("theory", "data", "a", "b", "c", "methods", "model", "pitfalls", "checks")
+CHAPTERS = ("theory", "data", "a", "b", "c", "methods", "model", "pitfalls", "checks", "appendix")
 INTERCEPT = "(intercept)"  # the first of the terms
 
 Positive = Annotated[float, Meta(gt=0, le=1e300)]

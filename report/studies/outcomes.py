@@ -72,13 +72,8 @@ def _optimum(problem: Problem) -> Optimum:
     beta, f = problem.optimum, problem.objective
     condition = None  # of the Hessian, which sets the pace of first-order methods
     if problem.l2 or not problem.design.dependence:
-        # A broken fit is for the checks to report.
-        curvatures = np.linalg.svd(np.nan_to_num(f.hessian(beta)), compute_uv=False, hermitian=True)
-        # A shift of all classes' rows together is flat unless L2 bends it, and is never taken.
-        flat = 0 if problem.loss.fixed else int(not problem.penalty.on_intercept)
-        flat = flat if problem.l2 or problem.loss.fixed else len(problem.design.terms)
         with np.errstate(divide="ignore", invalid="ignore"):
-            condition = float(curvatures[0] / curvatures[-1 - flat])
+            condition = float(np.divide(*problem.curvatures[::-1]))
     return Optimum(
         coef=problem.loss.table(beta).tolist(),
         loss=problem.loss.value(beta),

@@ -122,6 +122,18 @@ class Problem:
         return self.objective.value(self.optimum)
 
     @cached_property
+    def curvatures(self) -> tuple[float, float]:
+        """The least and the greatest at the optimum."""
+        # A broken fit is for the checks to report.
+        hessian = np.nan_to_num(self.objective.hessian(self.optimum))
+        values = np.linalg.svd(hessian, compute_uv=False, hermitian=True)
+        # A shift of all classes' rows together is flat unless L2 bends it, and is never taken.
+        flat = 0
+        if not self.loss.fixed:
+            flat = int(not self.penalty.on_intercept) if self.l2 else len(self.design.terms)
+        return float(values[-1 - flat]), float(values[0])
+
+    @cached_property
     def status(self) -> Status:
         design = self.design
         if not self.has_optimum:

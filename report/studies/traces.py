@@ -24,6 +24,7 @@ def trace_facts(experiment: Experiment, problem: Problem, run: Result, head: int
     shown = leading_coefficients(experiment, loss.classes - loss.fixed, intercept=True)
     later = np.geomspace(EVERY_ITERATION_UP_TO, max(last, EVERY_ITERATION_UP_TO), LATER_POINTS)
     points = np.unique(np.minimum(np.r_[:EVERY_ITERATION_UP_TO, later.round().astype(int)], last))
+    points = np.union1d(points, [run.best, min(100, last)])
     listed = sorted({*range(min(head, last + 1)), *(k for k in (100,) if k < last), run.best, last})
     return {
         "indices": shown,
@@ -34,6 +35,9 @@ def trace_facts(experiment: Experiment, problem: Problem, run: Result, head: int
         "panels": panels(experiment, trace.beta[points], intercept=True),
         "k": points.tolist(),
         "cost": trace.cost[points].tolist(),
+        "gap": np.maximum(trace.cost[points] - problem.least, gap_floor(problem.least)).tolist()
+        if problem.has_optimum
+        else None,
         "step": trace.step[points].tolist(),
         "coef": trace.beta[points][:, shown].tolist(),
         "rows": [

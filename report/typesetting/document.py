@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
@@ -78,6 +79,7 @@ class Document:
             here=self._here,
             method_source=method_source,
             py=OwnFunctions(self.elements),
+            answer=self._answer,
         )
         self._content: dict[str, Any] = {}
         names = ["page.html", *(f"{self.language}/{n}.md" for n in ("summary", *report.chapters))]
@@ -121,6 +123,12 @@ class Document:
     def render_template(self, name: str) -> str:
         """The Markdown of a chapter or of the summary."""
         return self.environment.get_template(f"{self.language}/{name}.md").render()
+
+    def _answer(self, label: str, *, caller: Callable[[], str]) -> Markup:
+        """Keeps the answer to an exercise for the appendix, and prints nothing here."""
+        if "appendix" in self._chapter_ids:
+            self._here.answers.append((label, caller()))
+        return Markup()
 
     def _markdown(self, name: str) -> str:
         try:

@@ -1,6 +1,7 @@
 """Jinja2's sandbox, set up so that values stay text and errors name their template and line."""
 
 import inspect
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import reduce
@@ -14,7 +15,7 @@ from jinja2.bccache import Bucket
 from markupsafe import Markup
 
 from report.errors import InputError
-from report.graphics.names import name_height, panels_height, renamed
+from report.graphics.names import PANEL_HEIGHT, name_height, panels_height, renamed
 from report.typesetting import numbers
 from report.typesetting.code_spans import is_known
 from report.typesetting.fragments import Fragment, Fragments, text_fragment
@@ -80,9 +81,10 @@ def make_environment(sources: Sources, fragments: Fragments) -> LimitedEnvironme
     environment.tests["known"] = is_known
     environment.filters.update(_NUMBER_FILTERS, listed=listed)
     environment.filters["name_height"] = lambda names: name_height(list(map(printable, names)))
-    environment.filters["panels_height"] = lambda panels, more: panels_height(
-        len(panels) + more, list(map(printable, panels[0]["terms"]))
+    environment.filters["panels_height"] = lambda count, names, each=PANEL_HEIGHT: panels_height(
+        count, list(map(printable, names)), each
     )
+    environment.filters.update(log=math.log, exp=lambda power: math.exp(min(power, 709)))
     environment.filters["renamed"] = renamed
     environment.filters["at"] = lambda table, cell: reduce(getitem, cell["at"], table)
     # The same input must give the same bytes.

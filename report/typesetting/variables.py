@@ -18,6 +18,8 @@ class Here:
     chapter: str = ""
     problem: str | None = None  # the one that this chapter is about
     earlier: list[str] = field(default_factory=list)  # the problems of the chapters before it
+    # To the exercises so far: each one's label and the Markdown of its answer.
+    answers: list[tuple[str, str]] = field(default_factory=list)
 
 
 class Deferred(Mapping[str, Any]):
