@@ -43,7 +43,7 @@ def report_style(letters: str) -> dict[Any, Any]:
 
 def font_families(letters: str, bold: bool = False) -> list[str]:
     weights = (400, 700) if bold else (400,)
-    return [_register(*share, weights) for share in share_out(letters + "−×…στ").items()]
+    return [_register(*share, weights) for share in share_out(letters + "−×…στβ").items()]
 
 
 def as_svg(figure: Figure, **options: Any) -> str:

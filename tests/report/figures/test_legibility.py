@@ -19,6 +19,8 @@ from report.typesetting.document import Document
 from report.typesetting.sources import Sources
 from tests.running import synthetic, synthetic_classes
 
+pytestmark = pytest.mark.filterwarnings("error:Glyph")
+
 
 def text_boxes(request, monkeypatch):
     boxes, original = [], Text.draw
@@ -62,7 +64,7 @@ def test_all_figures(worker, tmp_path, monkeypatch, names, language):
         pd.DataFrame(features, columns=names).assign(y=y).to_csv(
             source := tmp_path / "t.csv", index=False
         )
-    chapters = None if names is None else ("a", "c", "methods", "model", "pitfalls")
+    chapters = None if names is None else ("data", "a", "c", "methods", "model", "pitfalls")
     assert_all_legible(worker, monkeypatch, source, language, chapters, 8)
 
 
@@ -72,7 +74,7 @@ def test_the_figures_of_many_classes(worker, tmp_path, monkeypatch, count, langu
     labels = [f"{'Iris versicolor' if count == 3 else '매우 그렇지 않다'} {k}" for k in y]
     table = pd.DataFrame(features, columns=["petal width (cm)", "하루 평균 공부 시간", "x"])
     table.assign(y=labels).to_csv(source := tmp_path / "t.csv", index=False)
-    assert_all_legible(worker, monkeypatch, source, language, ("a", "model"), 4)
+    assert_all_legible(worker, monkeypatch, source, language, ("data", "a", "model"), 4)
 
 
 def assert_all_legible(worker, monkeypatch, source, language, chapters, fewest):
