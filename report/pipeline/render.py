@@ -114,7 +114,10 @@ def render_pdf(document: Document) -> bytes:
     html = embed_images(html, sources, document.language, art_address)
     art = {
         address: VectorImage(
-            formula["box"][2], formula["box"][3], partial(to_drawing, standalone(formula))
+            formula["box"][2],
+            formula["box"][3],
+            partial(to_drawing, standalone(formula)),
+            formula["lines"],
         )
         for address, formula in document.formulas.used.items()
     }

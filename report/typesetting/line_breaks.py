@@ -1,4 +1,7 @@
-"""Invisible characters that make WeasyPrint break lines between words, and only there."""
+"""Invisible characters that tell WeasyPrint where a line may not break.
+
+As in Korean books, justified text breaks between syllables. All else keeps its words whole.
+"""
 
 import re
 
@@ -7,18 +10,26 @@ _INVISIBLE_LETTER = "\u2063"
 _MARKUP = re.compile(r"(<(?:style|title|pre)\b.*?</(?:style|title|pre)>|<[^>]*>)", re.DOTALL)
 # Beside Hangul, and after the hyphen of a name such as scikit-learn.
 _INSIDE_A_WORD = re.compile(r"(?<=[가-힣])(?=\S)|(?<=\S)(?=[가-힣])|(?<=[a-z]-)(?=[a-z])")
+# In justified text, a particle still stays with the number, name or bracket before it.
+_INSIDE_A_JUSTIFIED_WORD = re.compile(
+    r"(?<=[가-힣])(?=[^\s가-힣(])|(?<=[^\s가-힣])(?=[가-힣])|(?<=[a-z]-)(?=[a-z])"
+)
+_RAGGED = re.compile(r"<(/?)(?:h[1-6]|header|nav|table|figcaption|code|a)[\s>]")
 _INLINE_START = ("<img", "<a ", "<strong", "<em", "<code", "<span", "<sup")
 _LINE_END = ('<span class="equation"', "<br", "<ul", "<ol", "</p", "</li", "</figcaption")
 _INLINE_END = ("<img", "</a>", "</strong", "</em", "</code", "</sup")
 
 
-def keep_words_whole(html: str) -> str:
+def mark_line_breaks(html: str) -> str:
     """WeasyPrint ignores `word-break: keep-all`. None of what is added reaches the PDF's text."""
     parts = _MARKUP.split(html)
+    ragged = 0
     for i in range(2, len(parts) - 1, 2):
+        if tag := _RAGGED.match(parts[i - 1]):
+            ragged += -1 if tag[1] else 1
         if not parts[i].strip():
             continue
-        text = _INSIDE_A_WORD.sub(_JOINER, parts[i])
+        text = (_INSIDE_A_WORD if ragged else _INSIDE_A_JUSTIFIED_WORD).sub(_JOINER, parts[i])
         # Text that touches a formula or a link belongs to the same word.
         if parts[i - 1].startswith(_INLINE_END) and not text[0].isspace():
             text = _JOINER + text

@@ -10,6 +10,7 @@ from typing import Any, TypedDict
 
 from report.graphics.fonts import outline
 from report.settings.locations import package_folder
+from report.typesetting.formula_text import OUTLINE_SCRIPT, plain_lines
 
 DEFINITION = re.compile(
     r"\\((re)?new(command|environment)|def\b|let\b|Declare|definecolor|newtagform)"
@@ -37,9 +38,13 @@ const newDocument = () => parts.mathjax.mathjax.document('', {
   OutputJax: new parts.output.svg_ts.SVG({fontCache: 'local', localID: 'x', font}),
 });
 const shared = newDocument();
+let tree;
 function typeset(tex, display, defines) {
   try {
-    return adaptor.innerHTML((defines ? newDocument() : shared).convert(tex, {display}));
+    const page = defines ? newDocument() : shared;
+    const svg = adaptor.innerHTML(page.convert(tex, {display}));
+    tree = page.inputJax[0].parseOptions.root;
+    return svg;
   } catch (error) {
     return '!' + error.message;
   }
@@ -53,6 +58,7 @@ class Formula(TypedDict):
     box: list[float]
     body: str
     glyphs: dict[str, str]  # the path of each glyph that the body uses
+    lines: list[str]  # as plain text
 
 
 def typeset(tex: str, display: bool) -> Formula:
@@ -90,7 +96,9 @@ def typeset(tex: str, display: bool) -> Formula:
     body = body.replace('class="mjx-dashed"', 'stroke-dasharray="140"')
     body = re.sub(r' (data-[\w-]+|class|id)="[^"]*"', "", body)
     body = body.replace('xlink:href="#MJX-x-TEX-', 'href="#g')
-    return {"box": [float(v) for v in whole[1].split()], "body": body, "glyphs": glyphs}
+    lines = plain_lines(json.loads(_engine().eval("JSON.stringify(outline(tree))")))
+    box = [float(v) for v in whole[1].split()]
+    return {"box": box, "body": body, "glyphs": glyphs, "lines": lines}
 
 
 @cache
@@ -104,5 +112,5 @@ def _engine() -> Any:
     folder = package_folder("mathjax") / "static" / "mathjax" / "es5"
     for script in _SCRIPTS:
         engine.eval((folder / f"{script}.js").read_text(encoding="utf-8") + "\n;0")
-    engine.eval(_SETUP)
+    engine.eval(_SETUP + OUTLINE_SCRIPT)
     return engine

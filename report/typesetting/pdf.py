@@ -6,7 +6,7 @@ import io
 import logging
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,7 +14,10 @@ import pydyf
 
 from report.errors import InputError
 from report.facts.drawings import Drawing
-from report.typesetting.line_breaks import keep_words_whole
+from report.typesetting.accessibility import draw_in_reading_order, mend_tags, merge_links
+from report.typesetting.floats import floating_figures
+from report.typesetting.line_breaks import mark_line_breaks
+from report.typesetting.text_layer import TextLayer
 
 _INSTALL_PANGO = {
     "darwin": "brew install pango",
@@ -51,6 +54,7 @@ class VectorImage:
     width: float
     height: float
     drawing: Callable[[], Drawing]
+    lines: Sequence[str] = ()  # what a search finds
     name: str = ""
 
     def __post_init__(self) -> None:
@@ -76,23 +80,31 @@ def write_pdf(html: str, art: dict[str, VectorImage], fonts: dict[str, bytes]) -
         def fetch(self, url: str, headers: Any = None) -> Any:
             return URLFetcherResponse(url, fonts[url]) if url in fonts else super().fetch(url)
 
+    def finish(_: Any, pdf: Any) -> None:
+        mend_tags(pdf)
+        _embed(art, pdf)
+
     for number, piece in enumerate(art.values()):
         piece.name = f"art{number}"
     options = {"pdf_variant": "pdf/ua-1", "full_fonts": True, "cache": dict(art)}
     fetcher = Fetcher(allowed_protocols={"data"}, fail_on_errors=True)
-    with _logs_as_errors():
+    with _logs_as_errors(), floating_figures():
         try:
-            document = HTML(string=keep_words_whole(html), url_fetcher=fetcher).render(**options)
+            document = HTML(string=mark_line_breaks(html), url_fetcher=fetcher).render(**options)
         except FatalURLFetchingError as error:
             raise InputError(f"Templates cannot fetch anything: {error}") from None
         _refuse_clipped_tables(document)
-        pdf: bytes = document.write_pdf(finisher=lambda _, pdf: _embed(art, pdf), **options)
+        for page in document.pages:
+            draw_in_reading_order(page._page_box)
+            merge_links(page)
+        pdf: bytes = document.write_pdf(finisher=finish, **options)
     return pdf
 
 
 def _embed(art: dict[str, VectorImage], pdf: Any) -> None:
     shapes = pydyf.Dictionary()
-    pdf.add_object(resources := pydyf.Dictionary({"XObject": shapes}))
+    text = TextLayer(line for piece in art.values() if piece.users for line in piece.lines)
+    pdf.add_object(resources := pydyf.Dictionary({"XObject": shapes, "Font": text.fonts(pdf)}))
 
     def add_form(operators: str, box: tuple[float, ...], **entries: Any) -> bytes:
         entries |= {"Type": "/XObject", "Subtype": "/Form", "BBox": pydyf.Array(box)}
@@ -111,7 +123,7 @@ def _embed(art: dict[str, VectorImage], pdf: Any) -> None:
         scale = piece.width / width
         spill = 0.1 * min(width, height)  # italic glyphs reach past their box
         form = add_form(
-            drawing["operators"],
+            drawing["operators"] + text.operators(piece.lines, drawing["box"]),
             (x - spill, y - spill, x + width + spill, y + height + spill),
             Matrix=pydyf.Array([scale, 0, 0, scale, -x * scale, -y * scale]),
             Resources=resources.reference,
