@@ -7,9 +7,9 @@ import pydyf
 
 
 def draw_in_reading_order(box: Any) -> None:
-    """Positioned boxes are drawn last, so a copied page would end with its equations and bullets.
+    """Clipped and positioned boxes are drawn last, so a copied page would end with its formulas.
 
-    Once they are laid out, they need not count as positioned.
+    Once laid out, formulas, their numbers and the markers of lists need be neither.
     """
     from weasyprint.formatting_structure import boxes
     from weasyprint.layout.absolute import AbsolutePlaceholder
@@ -18,7 +18,9 @@ def draw_in_reading_order(box: Any) -> None:
         for child in parent.children:
             if isinstance(child, AbsolutePlaceholder):
                 child = child._box
-            if not isinstance(child, boxes.ParentBox) or isinstance(child, boxes.TableBox):
+            if isinstance(child, boxes.ReplacedBox) and child.element.get("class") == "math":
+                child.style["overflow"] = "visible"
+            if not isinstance(child, boxes.ParentBox):
                 continue
             ours = in_equation or "equation" in child.element.get("class", "").split()
             if (ours or child.is_outside_marker) and child.style["position"] != "static":

@@ -25,7 +25,8 @@ _SCRIPTS = {
 _ACCENTS = dict(zip("^ˆ~˜¯―‾˙¨→ˇ", "\u0302\u0302\u0303\u0303\u0304\u0304\u0304\u0307\u0308\u20d7\u030c", strict=True))  # fmt: skip
 # What a reader would type to find them. The invisible operators are dropped.
 _TYPED = str.maketrans("∣∥\xa0", "|‖ ", "\u2061\u2062\u2063\u2064")
-_ONE_TERM = re.compile(r"[\d.]+|[^\W\d_]+|.[\u0300-\u036f]?|\([^()]*\)")
+_NEEDLESS_SPACE = re.compile(r"(?<=[(\[]) | (?=[)\],;])")
+_ONE_TERM = re.compile(r"[\d.]+|.[\u0300-\u036f]?|\([^()]*\)")
 
 
 def plain_lines(outline: list[Any]) -> list[str]:
@@ -35,7 +36,13 @@ def plain_lines(outline: list[Any]) -> list[str]:
             break
         outline = outline[2][0]
     rows = outline[2] if outline[0] == "mtable" else [outline]
-    return [" ".join(_text(row).split()) for row in rows]
+    return [_tidy(_text(row)) for row in rows]
+
+
+def _tidy(text: str) -> str:
+    """A null marks the end of a script, which must not run into a letter: x_i β."""
+    text = re.sub(r"(?<=\w)\0+(?=\w)", " ", text).replace("\0", "")
+    return _NEEDLESS_SPACE.sub("", " ".join(text.split()))
 
 
 def _text(node: list[Any]) -> str:
@@ -50,14 +57,15 @@ def _text(node: list[Any]) -> str:
 def _joined(kind: str, parts: list[str]) -> str:
     if kind in _SCRIPTS:
         base, *scripts = parts
-        for sign, script in zip(_SCRIPTS[kind], map(str.strip, scripts), strict=False):
+        for sign, script in zip(_SCRIPTS[kind], map(_tidy, scripts), strict=False):
             if kind == "mover" and script in _ACCENTS:
                 base += _ACCENTS[script]
             elif script.strip("′⏞⏟"):
-                base += sign + _term(script)
+                word = sign == "_" and script.isalpha()
+                base += sign + (script if word else _term(script))
             else:
                 base += script.strip("⏞⏟")
-        return base
+        return base + "\0"
     match kind:
         case "mfrac":
             return f" {_term(parts[0])}/{_term(parts[1])} "
@@ -75,5 +83,5 @@ def _joined(kind: str, parts: list[str]) -> str:
 
 
 def _term(text: str) -> str:
-    text = text.strip()
+    text = _tidy(text)
     return text if _ONE_TERM.fullmatch(text) else f"({text})"

@@ -16,6 +16,7 @@ from report.errors import InputError
 from report.facts.drawings import Drawing
 from report.typesetting.accessibility import draw_in_reading_order, mend_tags, merge_links
 from report.typesetting.floats import floating_figures
+from report.typesetting.justification import even_lines
 from report.typesetting.line_breaks import mark_line_breaks
 from report.typesetting.text_layer import TextLayer
 
@@ -88,7 +89,7 @@ def write_pdf(html: str, art: dict[str, VectorImage], fonts: dict[str, bytes]) -
         piece.name = f"art{number}"
     options = {"pdf_variant": "pdf/ua-1", "full_fonts": True, "cache": dict(art)}
     fetcher = Fetcher(allowed_protocols={"data"}, fail_on_errors=True)
-    with _logs_as_errors(), floating_figures():
+    with _logs_as_errors(), floating_figures(), even_lines():
         try:
             document = HTML(string=mark_line_breaks(html), url_fetcher=fetcher).render(**options)
         except FatalURLFetchingError as error:

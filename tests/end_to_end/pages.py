@@ -26,9 +26,11 @@ def word_spaces(pdf):
             if abs(glyph.size - body) < 0.05:
                 lines[round(glyph.baseline)].append(glyph)
         for line in lines.values():
-            spaces = [(b.left - a.left) / body for a, b in pairwise(line) if a.text == " "]
-            if spaces and max(glyph.right for glyph in line) > (RIGHT - 1) * MM:
-                yield float(np.median(spaces)), "".join(glyph.text for glyph in line)
+            # Only a space, and no formula, lies between two letters of one piece of text.
+            pairs = pairwise(glyph for glyph in line if glyph.text != " ")
+            gaps = [(b.left - a.right) / body for a, b in pairs if a.element == b.element >= 0]
+            if gaps and max(glyph.right for glyph in line) > (RIGHT - 1) * MM:
+                yield max(gaps), "".join(glyph.text for glyph in line)
 
 
 def fills(pdf):
