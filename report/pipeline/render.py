@@ -118,6 +118,7 @@ def render_pdf(document: Document) -> bytes:
             formula["box"][3],
             partial(to_drawing, standalone(formula)),
             formula["lines"],
+            formula["parts"],
         )
         for address, formula in document.formulas.used.items()
     }

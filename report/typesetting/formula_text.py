@@ -10,7 +10,8 @@ function outline(node) {
   const blank = node.kind === 'mspace' && parseFloat(node.attributes.get('width')) > 0;
   const spaced = blank || (!node.isInferred && node.texSpacing() !== '');
   const barless = node.kind === 'mfrac' && parseFloat(node.attributes.get('linethickness')) === 0;
-  return [barless ? 'stack' : node.kind, spaced,
+  const relation = node.kind === 'mo' && node.texClass === 3;
+  return [barless ? 'stack' : relation ? 'relation' : node.kind, spaced,
           node.isToken ? node.getText() : node.childNodes.filter(Boolean).map(outline)];
 }
 """
@@ -22,7 +23,8 @@ _SCRIPTS = {
     "mover": "^",
     "munderover": "_^",
 }
-_ACCENTS = dict(zip("^ˆ~˜¯―‾˙¨→ˇ", "\u0302\u0302\u0303\u0303\u0304\u0304\u0304\u0307\u0308\u20d7\u030c", strict=True))  # fmt: skip
+_COMBINING = "\u0302\u0302\u0303\u0303\u0304\u0304\u0304\u0307\u0308\u20d7\u030c"
+_ACCENTS = dict(zip("^ˆ~˜¯―‾˙¨→ˇ", _COMBINING, strict=True))
 # What a reader would type to find them. The invisible operators are dropped.
 _TYPED = str.maketrans("∣∥\xa0", "|‖ ", "\u2061\u2062\u2063\u2064")
 _NEEDLESS_SPACE = re.compile(r"(?<=[(\[]) | (?=[)\],;])")

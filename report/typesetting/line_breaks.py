@@ -4,6 +4,7 @@ As in Korean books, justified text breaks between syllables. All else keeps its 
 """
 
 import re
+from collections.abc import Callable
 
 _JOINER = "\u2060"
 _INVISIBLE_LETTER = "\u2063"
@@ -20,13 +21,18 @@ _LINE_END = ('<span class="equation"', "<br", "<ul", "<ol", "</p", "</li", "</fi
 _INLINE_END = ("<img", "</a>", "</strong", "</em", "</code", "</sup")
 
 
-def mark_line_breaks(html: str) -> str:
-    """WeasyPrint ignores `word-break: keep-all`. None of what is added reaches the PDF's text."""
+def mark_line_breaks(html: str, in_parts: Callable[[str], str]) -> str:
+    """WeasyPrint ignores `word-break: keep-all`. None of what is added reaches the PDF's text.
+
+    `in_parts` turns the <img> of a formula into several, between which a line may break.
+    """
     parts = _MARKUP.split(html)
     ragged = 0
     for i in range(2, len(parts) - 1, 2):
         if tag := _RAGGED.match(parts[i - 1]):
             ragged += -1 if tag[1] else 1
+        elif not ragged and parts[i - 1].startswith('<img class="math"'):
+            parts[i - 1] = in_parts(parts[i - 1])
         if not parts[i].strip():
             continue
         text = (_INSIDE_A_WORD if ragged else _INSIDE_A_JUSTIFIED_WORD).sub(_JOINER, parts[i])

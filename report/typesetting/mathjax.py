@@ -10,6 +10,7 @@ from typing import Any, TypedDict
 
 from report.graphics.fonts import outline
 from report.settings.locations import package_folder
+from report.typesetting.formula_breaks import parts
 from report.typesetting.formula_text import OUTLINE_SCRIPT, plain_lines
 
 DEFINITION = re.compile(
@@ -59,6 +60,7 @@ class Formula(TypedDict):
     body: str
     glyphs: dict[str, str]  # the path of each glyph that the body uses
     lines: list[str]  # as plain text
+    parts: list[tuple[float, str]]  # where a line may break, and the text from there on
 
 
 def typeset(tex: str, display: bool) -> Formula:
@@ -96,9 +98,15 @@ def typeset(tex: str, display: bool) -> Formula:
     body = body.replace('class="mjx-dashed"', 'stroke-dasharray="140"')
     body = re.sub(r' (data-[\w-]+|class|id)="[^"]*"', "", body)
     body = body.replace('xlink:href="#MJX-x-TEX-', 'href="#g')
-    lines = plain_lines(json.loads(_engine().eval("JSON.stringify(outline(tree))")))
+    tree = json.loads(_engine().eval("JSON.stringify(outline(tree))"))
     box = [float(v) for v in whole[1].split()]
-    return {"box": box, "body": body, "glyphs": glyphs, "lines": lines}
+    return {
+        "box": box,
+        "body": body,
+        "glyphs": glyphs,
+        "lines": plain_lines(tree),
+        "parts": [] if display else parts(svg, tree, box[2]),
+    }
 
 
 @cache

@@ -8,6 +8,8 @@ import re
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
+from html import escape
 from typing import Any
 
 import pydyf
@@ -56,6 +58,7 @@ class VectorImage:
     height: float
     drawing: Callable[[], Drawing]
     lines: Sequence[str] = ()  # what a search finds
+    parts: Sequence[tuple[float, str]] = ()  # the left edge and the text of each
     name: str = ""
 
     def __post_init__(self) -> None:
@@ -85,13 +88,15 @@ def write_pdf(html: str, art: dict[str, VectorImage], fonts: dict[str, bytes]) -
         mend_tags(pdf)
         _embed(art, pdf)
 
+    art = dict(art)
+    html = mark_line_breaks(html, partial(_in_parts, art))
     for number, piece in enumerate(art.values()):
         piece.name = f"art{number}"
     options = {"pdf_variant": "pdf/ua-1", "full_fonts": True, "cache": dict(art)}
     fetcher = Fetcher(allowed_protocols={"data"}, fail_on_errors=True)
     with _logs_as_errors(), floating_figures(), even_lines():
         try:
-            document = HTML(string=mark_line_breaks(html), url_fetcher=fetcher).render(**options)
+            document = HTML(string=html, url_fetcher=fetcher).render(**options)
         except FatalURLFetchingError as error:
             raise InputError(f"Templates cannot fetch anything: {error}") from None
         _refuse_clipped_tables(document)
@@ -100,6 +105,25 @@ def write_pdf(html: str, art: dict[str, VectorImage], fonts: dict[str, bytes]) -
             merge_links(page)
         pdf: bytes = document.write_pdf(finisher=finish, **options)
     return pdf
+
+
+def _in_parts(art: dict[str, VectorImage], tag: str) -> str:
+    """Adds the parts of a formula to `art`, each as a view of the whole drawing."""
+    found = re.fullmatch(r'(.*?width:)([\d.]+)(em.* src=")([^"]*)" alt=.*', tag)
+    if found is None or not (whole := art[found[4]]).parts:
+        return tag
+
+    def view(left: float, width: float) -> Drawing:
+        drawing = whole.drawing()
+        return drawing | {"box": [left, drawing["box"][1], width, whole.height]}
+
+    tags, rights = [], [*(left for left, _ in whole.parts[1:]), whole.width]
+    for (left, text), right in zip(whole.parts, rights, strict=True):
+        address, width = f"{found[4]}-{left:.0f}", right - left
+        art[address] = VectorImage(width, whole.height, partial(view, left, width), [text])
+        ems = float(found[2]) * width / whole.width
+        tags.append(f'{found[1]}{ems:.4f}{found[3]}{address}" alt="{escape(text.strip())}">')
+    return "".join(tags)
 
 
 def _embed(art: dict[str, VectorImage], pdf: Any) -> None:

@@ -1,4 +1,4 @@
-"""Invisible text over each formula, which is drawn as shapes, so that it can be found and copied."""
+"""Formulas are drawn as shapes. Invisible text over each lets it be found and copied."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any

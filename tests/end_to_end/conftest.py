@@ -1,14 +1,11 @@
-import os
-import shutil
-
 import pytest
 from playwright.sync_api import sync_playwright
+
+from tests.end_to_end.programs import installed
 
 
 @pytest.fixture(scope="module")
 def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser")
-    if not program:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no Chromium on PATH")
+    program = installed("chromium", "chromium-browser")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)

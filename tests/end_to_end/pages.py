@@ -16,7 +16,7 @@ LOOSE = 0.6
 
 
 def word_spaces(pdf):
-    """The word space in em, and the text, of each line of body text that reaches the right margin."""
+    """The word space in em, and the text, of each body line that reaches the right margin."""
     pages = list(glyphs(pdf))
     sizes = Counter(round(g.size, 1) for page in pages for g in page if g.text.isalpha())
     body = sizes.most_common(1)[0][0]

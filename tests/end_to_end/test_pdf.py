@@ -12,6 +12,7 @@ import pytest
 from PIL import Image
 
 from tests.end_to_end.glyphs import glyphs
+from tests.end_to_end.pages import LOOSE, fills, word_spaces
 from tests.running import page_text, synthetic
 from tests.truth import INPUTS, classroom_trace
 
@@ -99,18 +100,42 @@ def test_the_classroom_tables_are_printed(product):
     assert np.array(printed[-len(expected) :]) == pytest.approx(expected, abs=1e-6)
 
 
-def test_hangul_is_searchable_and_never_broken_inside_a_word(built):
+def test_hangul_is_searchable_and_the_html_is_left_alone(built):
     product = built(formats=("html", "pdf"))
-    text, printed = page_text(product), lines(product)
-    assert "최대가능도 추정" in "\n".join(printed)
-    assert not re.search("[\u2060\u2063\ue000-\ue002]", "".join(printed) + text)
-    breaks = [
-        (a[-4:], b[:3]) for a, b in pairwise(printed) if re.fullmatch("[가-힣]{2}", a[-1:] + b[:1])
-    ]
-    assert len(breaks) > 100
-    # A formula is drawn, so a line that starts with one seems to start after it.
-    spaced = re.sub(r" \$[^$]*\$(?=[가-힣])", " ", text)
-    assert [(a, b) for a, b in breaks if a + b in text and f"{a} {b}" not in spaced] == []
+    printed = "\n".join(lines(product))
+    assert "최대가능도 추정" in printed
+    assert not re.search("[\u2060\u2063\ue000-\ue002]", printed + page_text(product))
+
+
+def test_only_body_text_breaks_between_syllables(own_chapter):
+    words = "가나다라마바사 " * 14
+    text = f"## {words}\n{words.replace('가', '거')}\n\n- {words.replace('가', '고')}"
+    printed = lines(own_chapter(text, ("pdf",)))
+    heading, paragraph, item = ([s.strip() for s in printed if c in s] for c in "가거고")
+    assert len(heading) > 1
+    assert all(line.endswith("사") for line in heading)
+    assert not all(line.endswith("사") for line in paragraph)
+    assert not all(line.endswith("사") for line in item)
+
+
+def test_few_lines_are_loose(product):
+    spaces = np.array([space for space, _ in word_spaces(product.pdf)])
+    assert len(spaces) > 150
+    assert np.mean(spaces > LOOSE) <= 0.02
+
+
+def test_a_loose_line_is_noticed(own_chapter):
+    product = own_chapter(f"Only these few words {'m' * 48}", ("pdf",))
+    assert [space > LOOSE for space, _ in word_spaces(product.pdf)] == [True]
+
+
+def test_only_the_last_page_of_a_chapter_is_short(product):
+    reader = pypdf.PdfReader(io.BytesIO(product.pdf))
+    chapters = [entry for entry in reader.outline if not isinstance(entry, list)][1:]
+    # A chapter that starts in the top 30 mm of a page leaves the page before to the last one.
+    last = {reader.get_destination_page_number(c) for c in chapters if c.top > 267 * MM}
+    short = {number for number, fill in enumerate(fills(product.pdf), 1) if fill < 0.8}
+    assert short <= {*last, len(reader.pages)}
 
 
 def test_no_line_is_stretched(product):
