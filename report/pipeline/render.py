@@ -96,6 +96,7 @@ def render_html(document: Document) -> str:
 def render_pdf(document: Document) -> bytes:
     from report.graphics.vector import to_drawing
     from report.typesetting.pdf import VectorImage, write_pdf
+    from report.typesetting.text_layer import Text
 
     sources = document.sources
     fonts: dict[str, bytes] = {}
@@ -117,7 +118,7 @@ def render_pdf(document: Document) -> bytes:
             formula["box"][2],
             formula["box"][3],
             partial(to_drawing, standalone(formula)),
-            formula["lines"],
+            Text(formula["lines"], -formula["box"][1] / (formula["box"][3] or 1)),
             formula["parts"],
         )
         for address, formula in document.formulas.used.items()

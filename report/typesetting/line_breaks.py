@@ -15,6 +15,8 @@ _INSIDE_A_WORD = re.compile(r"(?<=[가-힣])(?=\S)|(?<=\S)(?=[가-힣])|(?<=[a-z
 _INSIDE_A_JUSTIFIED_WORD = re.compile(
     r"(?<=[가-힣])(?=[^\s가-힣(])|(?<=[^\s가-힣])(?=[가-힣])|(?<=[a-z]-)(?=[a-z])"
 )
+# A paragraph's last line is never a lone 다.
+_LAST_SYLLABLE = re.compile(r"(?<=[가-힣])(?=[가-힣]\W*\Z)")
 _RAGGED = re.compile(r"<(/?)(?:h[1-6]|header|nav|table|figcaption|code|a)[\s>]")
 _INLINE_START = ("<img", "<a ", "<strong", "<em", "<code", "<span", "<sup")
 _LINE_END = ('<span class="equation"', "<br", "<ul", "<ol", "</p", "</li", "</figcaption")
@@ -41,7 +43,7 @@ def mark_line_breaks(html: str, in_parts: Callable[[str], str]) -> str:
             text = _JOINER + text
         # If only its last space overflowed, WeasyPrint would break a text after one word.
         if parts[i + 1].startswith(_LINE_END):
-            text = text.rstrip(" \n")
+            text = _LAST_SYLLABLE.sub(_JOINER, text.rstrip(" \n"))
         elif parts[i + 1].startswith(_INLINE_START):
             text += _INVISIBLE_LETTER * text[-1].isspace() + _JOINER
         parts[i] = text

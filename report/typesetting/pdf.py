@@ -20,7 +20,7 @@ from report.typesetting.accessibility import draw_in_reading_order, mend_tags, m
 from report.typesetting.floats import floating_figures
 from report.typesetting.justification import even_lines
 from report.typesetting.line_breaks import mark_line_breaks
-from report.typesetting.text_layer import TextLayer
+from report.typesetting.text_layer import RESOURCE, Text, TextLayer
 
 _INSTALL_PANGO = {
     "darwin": "brew install pango",
@@ -57,9 +57,10 @@ class VectorImage:
     width: float
     height: float
     drawing: Callable[[], Drawing]
-    lines: Sequence[str] = ()  # what a search finds
+    text: Text = Text()  # noqa: RUF009 (immutable)
     parts: Sequence[tuple[float, str]] = ()  # the left edge and the text of each
     name: str = ""
+    layer: TextLayer | None = None
 
     def __post_init__(self) -> None:
         self.users: list[Any] = []
@@ -68,11 +69,14 @@ class VectorImage:
         return self.width, self.height, (self.width or 1) / (self.height or 1)
 
     def draw(self, stream: Any, width: float, height: float, style: Any) -> None:
+        # In the page itself: PDFium misjudges where lines end if text lies in a form.
+        if self.layer and self.text.lines:
+            stream.stream.append(self.layer.operators(self.text, width, height, style["font_size"]))
         stream.set_color(style["color"])
         stream.set_color(style["color"], stroke=True)
         stream.transform(a=width / self.width, d=height / self.height)
         stream.draw_x_object(self.name)
-        self.users.append(stream._resources["XObject"])
+        self.users.append(stream._resources)
 
 
 def write_pdf(html: str, art: dict[str, VectorImage], fonts: dict[str, bytes]) -> bytes:
@@ -86,12 +90,13 @@ def write_pdf(html: str, art: dict[str, VectorImage], fonts: dict[str, bytes]) -
 
     def finish(_: Any, pdf: Any) -> None:
         mend_tags(pdf)
-        _embed(art, pdf)
+        _embed(art, pdf, layer.add_font(pdf))
 
     art = dict(art)
     html = mark_line_breaks(html, partial(_in_parts, art))
+    layer = TextLayer(line for piece in art.values() for line in piece.text.lines)
     for number, piece in enumerate(art.values()):
-        piece.name = f"art{number}"
+        piece.name, piece.layer = f"art{number}", layer
     options = {"pdf_variant": "pdf/ua-1", "full_fonts": True, "cache": dict(art)}
     fetcher = Fetcher(allowed_protocols={"data"}, fail_on_errors=True)
     with _logs_as_errors(), floating_figures(), even_lines():
@@ -120,16 +125,16 @@ def _in_parts(art: dict[str, VectorImage], tag: str) -> str:
     tags, rights = [], [*(left for left, _ in whole.parts[1:]), whole.width]
     for (left, text), right in zip(whole.parts, rights, strict=True):
         address, width = f"{found[4]}-{left:.0f}", right - left
-        art[address] = VectorImage(width, whole.height, partial(view, left, width), [text])
+        own = whole.text._replace(lines=[text])
+        art[address] = VectorImage(width, whole.height, partial(view, left, width), own)
         ems = float(found[2]) * width / whole.width
         tags.append(f'{found[1]}{ems:.4f}{found[3]}{address}" alt="{escape(text.strip())}">')
     return "".join(tags)
 
 
-def _embed(art: dict[str, VectorImage], pdf: Any) -> None:
+def _embed(art: dict[str, VectorImage], pdf: Any, font: bytes) -> None:
     shapes = pydyf.Dictionary()
-    text = TextLayer(line for piece in art.values() if piece.users for line in piece.lines)
-    pdf.add_object(resources := pydyf.Dictionary({"XObject": shapes, "Font": text.fonts(pdf)}))
+    pdf.add_object(resources := pydyf.Dictionary({"XObject": shapes}))
 
     def add_form(operators: str, box: tuple[float, ...], **entries: Any) -> bytes:
         entries |= {"Type": "/XObject", "Subtype": "/Form", "BBox": pydyf.Array(box)}
@@ -148,13 +153,14 @@ def _embed(art: dict[str, VectorImage], pdf: Any) -> None:
         scale = piece.width / width
         spill = 0.1 * min(width, height)  # italic glyphs reach past their box
         form = add_form(
-            drawing["operators"] + text.operators(piece.lines, drawing["box"]),
+            drawing["operators"],
             (x - spill, y - spill, x + width + spill, y + height + spill),
             Matrix=pydyf.Array([scale, 0, 0, scale, -x * scale, -y * scale]),
             Resources=resources.reference,
         )
         for user in piece.users:
-            user[piece.name] = form
+            user["XObject"][piece.name] = form
+            pdf.objects[int(user["Font"].split()[0])][RESOURCE] = font
 
 
 def _refuse_clipped_tables(document: Any) -> None:

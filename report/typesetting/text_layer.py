@@ -1,7 +1,7 @@
 """Formulas are drawn as shapes. Invisible text over each lets it be found and copied."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import pydyf
 
@@ -10,7 +10,7 @@ from report.graphics.fonts import outline, subset
 # Every character is set in this one glyph, since PDFium skips text whose glyphs are empty.
 _GLYPH = "M"
 _NAME = "/TXTLYR+Lab-Formula"
-_SIZE = 909  # that of the text around, in a formula's units
+RESOURCE = "formula"
 _CMAP = """/CIDInit /ProcSet findresource begin 12 dict begin begincmap
 /CIDSystemInfo << /Registry (Adobe) /Ordering (UCS) /Supplement 0 >> def
 /CMapName /Adobe-Identity-UCS def /CMapType 2 def
@@ -19,27 +19,31 @@ _CMAP = """/CIDInit /ProcSet findresource begin 12 dict begin begincmap
 endcmap CMapName currentdict /CMap defineresource pop end end"""
 
 
+class Text(NamedTuple):
+    lines: Sequence[str] = ()
+    baseline: float = 1  # of a single line, as a share of the height from the top
+
+
 class TextLayer:
     def __init__(self, lines: Iterable[str]) -> None:
         letters = sorted(set("".join(lines)))
         self._codes = {letter: f"{code:04x}" for code, letter in enumerate(letters, 1)}
         self._advance = outline(_GLYPH)[1]
 
-    def operators(self, lines: Sequence[str], box: Sequence[float]) -> str:
-        """Each line is stretched across the box. A single one lies on the baseline, y = 0."""
-        x, y, width, height = box
-        shown = []
-        for row, line in enumerate(lines):
+    def operators(self, text: Text, width: float, height: float, size: float) -> str:
+        """Each line is stretched across a box of this width and height, with y downwards."""
+        shown, count = [], len(text.lines)
+        for row, line in enumerate(text.lines):
             if not line:
                 continue
-            baseline = y + height * (row + 0.65) / len(lines) if len(lines) > 1 else 0
-            stretch = 100 * width / (len(line) * self._advance * _SIZE / 1000)
+            baseline = height * (text.baseline if count == 1 else (row + 0.65) / count)
+            stretch = 100 * width / (len(line) * self._advance * size / 1000)
             codes = "".join(self._codes[letter] for letter in line)
-            shown.append(f"{stretch:.2f} Tz 1 0 0 -1 {x:g} {baseline:.0f} Tm <{codes}> Tj")
-        return f"\nBT /text {_SIZE} Tf 3 Tr {' '.join(shown)} ET" if shown else ""
+            shown.append(f"{stretch:.2f} Tz 1 0 0 -1 0 {baseline:.3f} Tm <{codes}> Tj")
+        return f"BT /{RESOURCE} {size:.3f} Tf 3 Tr {' '.join(shown)} ET" if shown else ""
 
-    def fonts(self, pdf: Any) -> Any:
-        """Adds the font to the PDF, and returns the resource that `operators` needs."""
+    def add_font(self, pdf: Any) -> Any:
+        """Returns a reference to the font, which `operators` knows as RESOURCE."""
 
         def added(item: Any) -> Any:
             pdf.add_object(item)
@@ -70,4 +74,4 @@ class TextLayer:
             "DescendantFonts": pydyf.Array([added(pydyf.Dictionary(glyphs))]),
             "ToUnicode": stream(_CMAP.format(meanings)),
         }  # fmt: skip
-        return pydyf.Dictionary({"text": added(pydyf.Dictionary(font))})
+        return added(pydyf.Dictionary(font))

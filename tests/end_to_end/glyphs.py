@@ -14,6 +14,7 @@ class Glyph(NamedTuple):
     baseline: float
     size: float
     element: int  # the marked content that holds it
+    visible: bool
 
 
 def glyphs(pdf):
@@ -28,11 +29,13 @@ def _glyph(text, i):
     x, y, matrix = c_double(), c_double(), raw.FS_MATRIX()
     raw.FPDFText_GetCharOrigin(text, i, x, y)
     raw.FPDFText_GetMatrix(text, i, matrix)
+    holder = raw.FPDFText_GetTextObject(text, i)
     return Glyph(
         chr(raw.FPDFText_GetUnicode(text, i)),
         x.value,
         text.get_charbox(i, loose=True)[2],
         y.value,
         raw.FPDFText_GetFontSize(text, i) * abs(matrix.d),
-        raw.FPDFPageObj_GetMarkedContentID(raw.FPDFText_GetTextObject(text, i)),
+        raw.FPDFPageObj_GetMarkedContentID(holder),
+        raw.FPDFTextObj_GetTextRenderMode(holder) != raw.FPDF_TEXTRENDERMODE_INVISIBLE,
     )

@@ -27,8 +27,8 @@ def word_spaces(pdf):
                 lines[round(glyph.baseline)].append(glyph)
         for line in lines.values():
             # Only a space, and no formula, lies between two letters of one piece of text.
-            pairs = pairwise(glyph for glyph in line if glyph.text != " ")
-            gaps = [(b.left - a.right) / body for a, b in pairs if a.element == b.element >= 0]
+            pairs = pairwise(glyph for glyph in line if glyph.visible and glyph.text != " ")
+            gaps = [(b.left - a.right) / body for a, b in pairs if a.element == b.element]
             if gaps and max(glyph.right for glyph in line) > (RIGHT - 1) * MM:
                 yield max(gaps), "".join(glyph.text for glyph in line)
 

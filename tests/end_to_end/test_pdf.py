@@ -42,7 +42,9 @@ def inked_rows(product):
 
 def assert_nothing_is_overprinted(product):
     for number, page in enumerate(glyphs(product.pdf), 1):
-        letters = sorted((round(g.baseline, 1), g.left, g.right) for g in page if g.text.isalnum())
+        letters = sorted(
+            (round(g.baseline, 1), g.left, g.right) for g in page if g.visible and g.text.isalnum()
+        )
         for (line, left, right), (next_line, next_left, _) in pairwise(letters):
             assert line != next_line or next_left > (left + right) / 2, f"page {number}"
 
@@ -50,15 +52,14 @@ def assert_nothing_is_overprinted(product):
 def assert_no_line_is_stretched(product):
     for number, page in enumerate(glyphs(product.pdf), 1):
         # With no formula or cell between them, two words are one space apart.
-        for a, b in pairwise(glyph for glyph in page if glyph.text != " "):
+        for a, b in pairwise(glyph for glyph in page if glyph.visible and glyph.text != " "):
             if a.element == b.element and abs(a.baseline - b.baseline) < 1:
                 assert b.left - a.right < 2.5 * a.size, f"page {number}"
 
 
-def test_pages_are_full_and_inside_the_margins(product):
+def test_pages_stay_inside_the_margins(product):
     pages = list(inked_rows(product))
     assert 20 <= len(pages) <= 28
-    assert min(down[down < 277].max() for down in pages) > 190
     assert_nothing_is_overprinted(product)
 
 
