@@ -18,11 +18,12 @@ def draw_in_reading_order(box: Any) -> None:
         for child in parent.children:
             if isinstance(child, AbsolutePlaceholder):
                 child = child._box
-            if isinstance(child, boxes.ReplacedBox) and child.element.get("class") == "math":
+            classes = [] if child.element is None else child.element.get("class", "").split()
+            if isinstance(child, boxes.ReplacedBox) and "math" in classes:
                 child.style["overflow"] = "visible"
             if not isinstance(child, boxes.ParentBox):
                 continue
-            ours = in_equation or "equation" in child.element.get("class", "").split()
+            ours = in_equation or "equation" in classes
             if (ours or child.is_outside_marker) and child.style["position"] != "static":
                 child.style = child.style.copy()
                 child.style["position"] = "static"
@@ -30,7 +31,8 @@ def draw_in_reading_order(box: Any) -> None:
                     child.__class__ = boxes.InlineBlockBox
             visit(child, ours)
 
-    visit(box.children[0], False)
+    for area in box.children:  # the text, the footnotes and the margins
+        visit(area, False)
 
 
 def merge_links(page: Any) -> None:

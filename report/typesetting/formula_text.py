@@ -49,11 +49,12 @@ def _tidy(text: str) -> str:
 
 def _text(node: list[Any]) -> str:
     kind, spaced, content = node
+    space: str = " " * spaced
     if isinstance(content, str):
         letters = (normalize("NFKC", c) if c > "\uffff" else c for c in content)
-        return " " * spaced + "".join(letters).translate(_TYPED)
+        return space + "".join(letters).translate(_TYPED)
     parts = [_text(child) for child in content]
-    return " " * spaced + _joined(kind, parts)
+    return space + _joined(kind, parts)
 
 
 def _joined(kind: str, parts: list[str]) -> str:

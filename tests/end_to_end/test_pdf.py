@@ -109,10 +109,10 @@ def test_hangul_is_searchable_and_the_html_is_left_alone(built):
 
 
 def test_only_body_text_breaks_between_syllables(own_chapter):
-    words = "가나다라마바사 " * 14
-    text = f"## {words}\n{words.replace('가', '거')}\n\n- {words.replace('가', '고')}"
+    words = "갸나다라마바사 " * 14
+    text = f"## {words}\n{words.replace('갸', '걔')}\n\n- {words.replace('갸', '긔')}"
     printed = lines(own_chapter(text, ("pdf",)))
-    heading, paragraph, item = ([s.strip() for s in printed if c in s] for c in "가거고")
+    heading, paragraph, item = ([s.strip() for s in printed if c in s] for c in "갸걔긔")
     assert len(heading) > 1
     assert all(line.endswith("사") for line in heading)
     assert not all(line.endswith("사") for line in paragraph)
@@ -127,7 +127,8 @@ def test_few_lines_are_loose(product):
 
 def test_a_loose_line_is_noticed(own_chapter):
     product = own_chapter(f"Only these few words {'m' * 48}", ("pdf",))
-    assert [space > LOOSE for space, _ in word_spaces(product.pdf)] == [True]
+    loose = [text for space, text in word_spaces(product.pdf) if space > LOOSE]
+    assert "Onlythesefewwords" in [text.replace(" ", "") for text in loose]
 
 
 def test_only_the_last_page_of_a_chapter_is_short(product):
