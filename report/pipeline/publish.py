@@ -31,4 +31,12 @@ def publish(lab: Lab, formats: tuple[str, ...], out: Path | None, *, cached: boo
         return report
     from report.storage.output import write_output
 
-    return replace(report, warnings=(*write_output(out, report.files), *report.warnings))
+    notices = write_output(out, report.files)
+    if not lab.settings.data.public:
+        # Running a notebook edits it, and edited files are never removed.
+        notices += [
+            f"{file} may hold the table's rows, which are not public. It was edited, so it is "
+            "kept: move it away before you publish the folder."
+            for file in sorted([*out.glob("lab.ipynb"), *out.glob("lab.edited-*.ipynb")])
+        ]
+    return replace(report, warnings=(*notices, *report.warnings))

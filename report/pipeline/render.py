@@ -40,6 +40,8 @@ def render(
     try:
         with setting_lines(lab.file, lab.overridden):
             report = _render(document, formats)
+            if lab.settings.data.public:
+                report = _with_notebook(report, document, supplier)
     except InputError as error:
         error.inputs = (*error.inputs, *document.sources.inputs, *(python.inputs if python else ()))
         raise
@@ -78,6 +80,15 @@ def _render(document: Document, formats: tuple[str, ...]) -> Report:
     for study in document.studies.read.values():
         files |= {f"tables/{name}": text.encode() for name, text in study["tables"].items()}
     return Report(files, document.sources.inputs, pdf_error, document.warnings)
+
+
+def _with_notebook(report: Report, document: Document, supplier: Supplier) -> Report:
+    from report.pipeline.notebook import render_notebook, too_large
+
+    if reason := too_large(document.studies.core):
+        return replace(report, warnings=(*report.warnings, reason))
+    notebook = render_notebook(document, supplier, partial(_figure_data, document))
+    return replace(report, files=report.files | {"lab.ipynb": notebook})
 
 
 def _figure_data(document: Document, address: str) -> str:

@@ -13,11 +13,12 @@ from report.messages import progress
 from report.reading import Table
 from report.settings.lab import Lab
 from report.storage.cache import file_digest
-from report.studies import core, fitted, methods, pictures, pitfalls
+from report.studies import core, fitted, methods, pictures, pitfalls, rows
 from report.studies.experiment import Experiment
 
 _STUDIES = {
-    "core": core, "pictures": pictures, "methods": methods, "model": fitted, "pitfalls": pitfalls
+    "core": core, "pictures": pictures, "methods": methods, "model": fitted, "pitfalls": pitfalls,
+    "rows": rows,
 }  # fmt: skip
 _last: dict[str, Experiment] = {}
 

@@ -24,6 +24,7 @@ class Formulas:
         self._known: dict[tuple[str, bool], Formula] = {}
         self._definitions = ""
         self.used: dict[str, Formula] = {}  # by the address that its <img> has in print
+        self.written: dict[str, tuple[str, str]] = {}  # likewise: the macros before it, and its TeX
 
     def prefetch(self, formulas: Iterable[tuple[str, bool]]) -> None:
         """Work ahead while the worker computes. An error is reported if the formula is used."""
@@ -39,7 +40,7 @@ class Formulas:
             self._definitions += tex
             return None
         address = f"art:formula-{digest(self._definitions, tex, display)[:16]}"
-        self.used[address] = formula
+        self.used[address], self.written[address] = formula, (self._definitions, tex)
         check_limit(len(self.used), MAX_FORMULAS, "different formulas")
         _, top, width, height = formula["box"]
         style = f"width:{width * _EM:.3f}em"

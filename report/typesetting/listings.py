@@ -50,6 +50,20 @@ def runnable(addresses: Iterable[str]) -> str:
     return "\n\n".join([preamble, *(text for text in pieces.values() if "\n" in text)]).strip()
 
 
+def is_taught(code: str) -> bool:
+    """Whether a listing runs on its own. An instructor's may show any part of solvers/."""
+    modules = (
+        ".".join(file.relative_to(SOLVERS).with_suffix("").parts)
+        for start in _TAUGHT
+        for file in SOLVERS.glob(f"{start.replace('.', '/')}*.py")
+        if not file.name.startswith("_")
+    )
+    nodes = (node for module in modules for node in _parsed(module)[1].body)
+    taught = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
+    shown = re.findall(r"^(?:def|class) (\w+)", code, re.MULTILINE)
+    return bool(shown) and taught.issuperset(shown)
+
+
 def _collect(module: str, qualified: str, pieces: Pieces) -> None:
     source, tree = _parsed(module)
     node: ast.Module | ast.ClassDef | ast.FunctionDef = tree
