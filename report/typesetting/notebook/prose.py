@@ -22,6 +22,7 @@ _EMPHASIS = {"b": "**", "strong": "**", "i": "*", "em": "*"}
 _KEPT_AS_HTML = {"sub", "sup", "u", "s", "del", "ins", "kbd", "mark", "q", "small"}
 _RULES = {"left": ":--", "center": ":-:", "right": "--:"}
 _PICTURE = "<img "
+_TEXT_PIXELS = 640  # Jupyter drops a width in per cent
 
 
 class Prose:
@@ -150,8 +151,10 @@ class Prose:
         if address in self._formulas:
             return f"${tex}$" if (tex := self._tex(node)) else ""
         address = self._figure(address) if address.startswith("art:") else address
-        width = re.search(r"width:([\d.]+(?:%|(?=px)))", node.attributes.get("style", ""))
-        size = ' height="48"' if node.has_class("logo") else f' width="{width[1]}"' if width else ""
+        size = ' height="48"' * node.has_class("logo")
+        if width := re.search(r"width:(\d*\.?\d+)(%|px)", node.attributes.get("style", "")):
+            pixels = float(width[1]) * (_TEXT_PIXELS / 100 if width[2] == "%" else 1)
+            size = f' width="{pixels:.0f}"'
         alt = re.sub(
             r"[$|\\`\n]", lambda c: f"&#{ord(c[0])};", escape(node.attributes.get("alt", ""))
         )
