@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 import pytest
-from scipy.special import expit
+from scipy.special import expit, log_softmax, softmax
 
 from tests.report.tex import evaluate, printed, sides
 from tests.truth import COEF, FREE_INTERCEPT_OBJECTIVE, OBJECTIVE
@@ -118,3 +118,52 @@ def test_the_identities_of_the_sigmoid_and_the_stable_loss(small, s):
     assert [float(evaluate(tex, small, BETA, s=s, z=s)) for tex in forms] == pytest.approx(
         [expit(s), expit(-s), slope, np.log1p(np.exp(s))]
     )
+
+
+def of_softmax(macro):
+    """With c' as the letter m, and the range of each sum over the classes spelt out."""
+    tex = printed("softmax", macro).replace("c'", "m")
+    return re.sub(r"\\sum_(?:(c)|\{(m)\})", r"\\sum_{\1\2=0}^{K-1}", tex)
+
+
+@pytest.fixture
+def three_classes(small):
+    """The data, their coefficients, and SciPy's loss at any coefficients laid end to end."""
+    X, y = small[0], np.arange(15) % 3
+
+    def loss(beta):
+        return -log_softmax(X @ beta.reshape(3, 4).T, axis=1)[np.arange(15), y].sum()
+
+    return (X, y), np.random.default_rng(0).normal(size=(3, 4)), loss
+
+
+def test_the_gradient_of_the_softmax(three_classes):
+    data, B, loss = three_classes
+    names = {"B": B[:, :, None], "P": softmax(data[0] @ B.T, axis=1)}
+    for tex in sides(of_softmax("gradient")):
+        rows = [evaluate(tex, data, BETA, c=c, **names) for c in range(3)]
+        assert np.ravel(rows) == pytest.approx(differentiate(loss, B.ravel()), abs=1e-7), tex
+
+
+def test_the_curvature_of_the_softmax_and_its_bound(three_classes):
+    data, B, loss = three_classes
+    chain, constant = of_softmax("hessian").split(r"\qquad")
+    # The translator knows the norms of vectors only, so X is given by its greatest singular value.
+    L = evaluate(sides(constant)[0].replace("X", "s"), data, BETA, s=np.linalg.norm(data[0], 2))
+    bounds = sides(chain)[0].split(r"\le")
+
+    def along(B, D):
+        names = {"B": B, "D": D[:, :, None], "P": softmax(data[0] @ B.T, axis=1), "L": L}
+        return [float(evaluate(tex, data, BETA, **names)) for tex in bounds]
+
+    D, h = np.random.default_rng(1).normal(size=(3, 4)), 1e-4
+    curvature, middle, top = along(B, D)
+    second = (loss(B + h * D) - 2 * loss(B) + loss(B - h * D)) / h**2
+    assert curvature == pytest.approx(second, rel=1e-5)
+    assert curvature < middle < top
+
+    # Two classes that share every row evenly, pulled apart along X's longest axis, attain it.
+    even = np.zeros((3, 4))
+    even[2, 0] = -50
+    curvature, middle, top = along(even, np.outer([1, -1, 0], np.linalg.svd(data[0])[2][0]))
+    assert [curvature, middle] == pytest.approx([top, top])

@@ -20,6 +20,7 @@ LAMBDA = 10.0
 SPACING = r"\\[bB]ig(?![a-z])|\\[,\\ ]|&|\\(?:begin|end)\{aligned\}|\\label\{[^}]*\}"
 TOKEN = (
     r"\\operatorname\{prox\}_\{th\}|(?:\\beta|g)\^\{\(k-\d\)\}|t_k|\|I\||\d+\.\d+|"
+    r"\\beta_(?:c|\{m\}|\{y_i\})|(?:y|u|\\pi)_\{ic\}|d_c|"
     r"\\nabla(?:\^2)? (?:f_A|f|h)|"
     r"\\operatorname\{\w+\}|\\tilde\\beta|\\beta_j|\\pi_i|[xy]_i|f_A|\\ell|\\[a-zA-Z]+|\d+|\S"
 )
@@ -29,7 +30,9 @@ VALUES = {
     r"\pi_i": "sigma(X[i] @ beta)", "x_i": "X[i]", "y_i": "y[i]", "X": "X", "y": "y", "n": "n",
     "p": "p", "e": "np.e", "s": "s", "z": "z", "W": "W", "k": "k", "t": "t", "t_k": "t", "v": "v",
     "g": "g", "g^{(k-1)}": "g", r"\beta^{(k-1)}": "beta", r"\beta^{(k-2)}": "earlier",
-    "|I|": "len(I)",
+    "|I|": "len(I)", "K": "len(B)", r"\beta_c": "B[c]", r"\beta_{m}": "B[m]", "d_c": "D[c]",
+    r"\beta_{y_i}": "B[y[i].item()]", "y_{ic}": "(y[i] == c)", r"\pi_{ic}": "P[i - 1, c]",
+    "u_{ic}": "(X[i] @ D[c])", "d": "D", "L": "L",
 }  # fmt: skip
 FUNCTIONS = {
     r"\log": "np.log", r"\sigma": "sigma", r"\operatorname{sign}": "np.sign", "f_A": "f_A",
@@ -91,7 +94,7 @@ class Translator:
             inside = self.until(r"\rVert")
             self.take("_")
             return f"np.linalg.norm({inside}.ravel(), {self.atom()})"
-        if token == r"\frac":
+        if token in (r"\frac", r"\tfrac"):
             return f"({self.atom()} / {self.atom()})"
         if token in (r"\sum", r"\prod"):
             self.take("_", "{")
@@ -157,7 +160,7 @@ def printed(chapter, macro, penalised=True, *arguments):
 
 def sides(tex):
     """The right-hand sides of a chain of equalities."""
-    chain = re.split(r"(?<![ij])=", tex.partition(r"\in ")[0].strip().rstrip(","))
+    chain = re.split(r"(?<![ijcm])=", tex.partition(r"\in ")[0].strip().rstrip(","))
     assert len(chain) > 1
     return chain[1:]
 
