@@ -1,5 +1,7 @@
 """Figures of the data."""
 
+from string import ascii_lowercase
+
 import numpy as np
 import seaborn as sns
 
@@ -29,7 +31,7 @@ def distributions(canvas: Canvas, data: Distributions) -> None:
 
 
 def correlations(canvas: Canvas, data: Correlations) -> None:
-    """Below the diagonal. The columns go by the numbers of the rows."""
+    """Below the diagonal. Columns go by letters: numbers would be taken for the j of βj."""
     names, matrix = labels(data["terms"]), np.array(data["matrix"])
     count = len(names)
     half = 6 * count
@@ -41,9 +43,11 @@ def correlations(canvas: Canvas, data: Correlations) -> None:
         r = matrix[row, column]
         text, colour = f"{r:z.2f}".replace("-", "−"), "white" if abs(r) > 0.7 else INK
         ax.text(column + 0.5, row + 0.5, text, ha="center", va="center", color=colour, fontsize=7.5)
-    places = np.arange(count) + 0.5
-    ax.set_xticks(places, [f"({j + 1})" for j in range(count)])
-    ax.set_yticks(places, [f"{name} ({j + 1})" for j, name in enumerate(names)], linespacing=0.95)
+    places, letters = np.arange(count) + 0.5, [f"({c})" for c in ascii_lowercase[:count]]
+    ax.set_xticks(places, letters)
+    ax.set_yticks(
+        places, [" ".join(row) for row in zip(names, letters, strict=True)], linespacing=0.95
+    )
     ax.invert_yaxis()
     ax.tick_params(length=0)
     sns.despine(ax=ax, left=True, bottom=True)

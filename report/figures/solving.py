@@ -70,7 +70,8 @@ def race(canvas: Canvas, races: list[Race]) -> None:
     """A panel for each method, with its rivals in grey."""
     entries = [(entry, runner) for entry in races for runner in entry["runners"]]
     titles = [f"{entry['problem']}: {canvas.words[runner['name']]}" for entry, runner in entries]
-    panels = canvas.grid(titles, 5, left=13, below=4.5)
+    panels = canvas.grid(titles, 7.5, left=13, below=2)
+    last = max(runner["passes"][-1] for _, runner in entries)
     for at, (ax, (entry, runner)) in enumerate(zip(panels, entries, strict=True)):
         for rival in entry["runners"]:
             ax.plot(rival["passes"], rival["gaps"], color=PALE, linewidth=0.6)
@@ -86,6 +87,8 @@ def race(canvas: Canvas, races: list[Race]) -> None:
             ax.yaxis.set_label_coords(-0.24, 0.5)
         if at >= len(panels) - 3:
             ax.set_xlabel(canvas.words["passes"])
+        ax.tick_params(labelbottom=at >= len(panels) - 3)
+        ax.set_xlim(0, last)
 
 
 def contour(canvas: Canvas, data: Contour) -> None:
@@ -157,4 +160,4 @@ def stalls(canvas: Canvas, mistakes: list[Stall]) -> None:
             end: dict[str, Any] = {"marker": MARKERS[index], "markevery": [len(curve) - 1]}
             ax.plot(curve, label=canvas.words[word], **line(index), **end)
         log_axis(ax, "y", [value for curve in curves.values() for value in curve], most_ticks=4)
-        ax.legend(loc="upper right", borderaxespad=0)
+        ax.legend(loc="best", borderaxespad=0)

@@ -43,7 +43,7 @@ def outputs(canvas: Canvas, data: None) -> None:
 
 
 def sigmoids(canvas: Canvas, data: None) -> None:
-    (ax,) = canvas.row({"x": "signal", "y": "output"}, inset=25)
+    ax = canvas.axes(24, 114, top=2, x="signal", y="output")
     curves = {
         "2σ(s) − 1": 2 * logistic.sigmoid(SIGNAL) - 1,
         "tanh(s)": np.tanh(SIGNAL),
@@ -54,7 +54,7 @@ def sigmoids(canvas: Canvas, data: None) -> None:
         ax.plot(SIGNAL, values, label=name, **line(index))
     _guides(ax, 0)
     ax.set_yticks([-1, 0, 1])
-    ax.legend(loc="upper left", borderaxespad=0.1, labelspacing=0.1)
+    ax.legend(loc="center left", bbox_to_anchor=(1.02, 0.5))
 
 
 def losses(canvas: Canvas, data: None) -> None:
@@ -167,4 +167,6 @@ def balls(canvas: Canvas, data: None) -> None:
         ax.plot(*ball[:, losses.argmin()], "o", color=INK, markersize=4)
         ax.plot(*centre, "+", color=COLOURS[1], markersize=6)
         ax.set(xlim=(-1.3, 3.4), ylim=(-1.2, 3.5), xticks=[0], yticks=[0], title=f"L{order}")
+        ax.text(3.4, -0.1, "β₁", ha="right", va="top", fontfamily="DejaVu Sans")
+        ax.text(-0.1, 3.5, "β₂", ha="right", va="top", fontfamily="DejaVu Sans")
         _guides(ax, 0)
