@@ -18,6 +18,7 @@ from report.pipeline.worker import Worker
 from report.settings.assignments import from_option
 from report.settings.locations import TEMPLATES
 from report.storage.cache import Cache, cache_folder
+from report.typesetting.file_links import keep_links
 
 _POLL_SECONDS = 0.03
 Stamps = dict[Path, tuple[int, ...] | None]
@@ -60,7 +61,7 @@ def _rebuild_forever(options: Namespace, preview: Preview, worker: Worker) -> No
             _report(preview, traceback.format_exc())
         else:
             watched |= set(map(Path, report.inputs))
-            if preview.show(report.files["report.html"].decode()):
+            if preview.show(keep_links(report.html)):
                 print(describe(report.results)[-1], flush=True)
         # A file that is new to the watch has no stamp yet, which brings one more build at once.
         while _stamps(watched) == stamps:

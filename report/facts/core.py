@@ -53,6 +53,7 @@ class TraceFacts(TypedDict):
     step: list[float]
     coef: list[list[float]]
     rows: list[TraceRow]
+    csv: str  # the file in tables/ that has every row
     panels: list[Panel]
 
 

@@ -19,6 +19,7 @@ from report.settings.lines import setting_lines
 from report.storage.cache import Cache
 from report.typesetting.document import Document
 from report.typesetting.embedding import GLYPHS, embed_fonts, embed_images
+from report.typesetting.file_links import keep_links
 from report.typesetting.formulas import standalone
 from report.typesetting.own_functions import OwnFunctions
 
@@ -45,6 +46,8 @@ def render(
     except InputError as error:
         error.inputs = (*error.inputs, *document.sources.inputs, *(python.inputs if python else ()))
         raise
+    if page := report.files.get("report.html"):  # last, when all other files are known
+        report.files["report.html"] = keep_links(page.decode(), report.files).encode()
     return (
         replace(report, inputs=dict.fromkeys(python.inputs) | report.inputs) if python else report
     )

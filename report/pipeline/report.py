@@ -6,6 +6,7 @@ from html import escape
 
 from report.errors import InputError
 from report.facts.core import Results
+from report.typesetting.file_links import keep_links
 
 _FRAME = (
     '<iframe title="logitlab" style="width:100%;height:80vh;border:0;background:#fff" srcdoc="{}">'
@@ -50,7 +51,7 @@ class Report:
             return None
         # Without this base, a link inside the report would load the notebook into the frame.
         return _FRAME.format(
-            escape(self.html.replace("<head>", '<head><base href="about:srcdoc">', 1))
+            escape(keep_links(self.html).replace("<head>", '<head><base href="about:srcdoc">', 1))
         )
 
     def __repr__(self) -> str:

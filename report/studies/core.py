@@ -19,7 +19,7 @@ from report.studies.plans import make_plan
 from report.studies.problem import Problem, coefficient_names
 from report.studies.reference import reference_fit
 from report.studies.setup import setup_facts
-from report.studies.traces import trace_csv
+from report.studies.traces import trace_csv, trace_file
 
 
 def study(experiment: Experiment) -> Findings[CoreFacts]:
@@ -68,7 +68,7 @@ def _run(problem: Problem) -> Runs:
 
 def _trace_file(problem: Problem, kind: str, experiment: Experiment) -> str:
     if kind == "method":
-        return f"trace-{problem.posed.chapter}.csv"
+        return trace_file(problem)
     first = next(other for other in experiment.problems.values() if not other.penalty.smooth)
     return f"trace-{kind}{'' if problem is first else f'-{problem.posed.chapter}'}.csv"
 

@@ -42,9 +42,9 @@ def study(whole: Experiment) -> Findings[PitfallsFacts]:
     tables = {}
     for problem in filter(None, posed):
         run = run_recipe(problem, threshold := THRESHOLDS[problem.posed.penalty])
-        trace = trace_facts(experiment, problem, run, TABLE_HEAD)
+        trace = trace_facts(experiment, problem, run, TABLE_HEAD, "classroom")
         recipe[problem.name] = {**_ending(problem, run), "threshold": threshold, "trace": trace}
-        tables[f"classroom-{problem.posed.chapter}.csv"] = trace_csv(problem.names, run)
+        tables[trace["csv"]] = trace_csv(problem.names, run)
     facts = PitfallsFacts(
         rows=len(experiment.design.y),
         sampled=experiment is not whole,

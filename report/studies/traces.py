@@ -18,7 +18,13 @@ def gap_floor(least: float) -> float:
     return 1e-14 * max(1, least)
 
 
-def trace_facts(experiment: Experiment, problem: Problem, run: Result, head: int) -> TraceFacts:
+def trace_file(problem: Problem, stem: str = "trace") -> str:
+    return f"{stem}-{problem.posed.chapter}.csv"
+
+
+def trace_facts(
+    experiment: Experiment, problem: Problem, run: Result, head: int, stem: str = "trace"
+) -> TraceFacts:
     """Points for the figure, and rows for a table that starts with `head` iterations."""
     trace, last, loss, width = run.trace, run.iterations, problem.loss, len(problem.design.terms)
     shown = leading_coefficients(experiment, loss.classes - loss.fixed, intercept=True)
@@ -27,6 +33,7 @@ def trace_facts(experiment: Experiment, problem: Problem, run: Result, head: int
     points = np.union1d(points, [run.best, min(100, last)])
     listed = sorted({*range(min(head, last + 1)), *(k for k in (100,) if k < last), run.best, last})
     return {
+        "csv": trace_file(problem, stem),
         "indices": shown,
         "terms": [problem.names[j] for j in shown],
         "subscripts": [

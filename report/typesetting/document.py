@@ -31,6 +31,7 @@ from report.typesetting.listings import method_source
 from report.typesetting.markdown import ExtraCellsError, to_html
 from report.typesetting.notation import Notation
 from report.typesetting.own_functions import OwnFunctions
+from report.typesetting.screen import in_legible_schemes, with_boxed_tables
 from report.typesetting.sources import Sources
 from report.typesetting.stand_ins import stand_in_warnings
 from report.typesetting.variables import Here, Studies, report_variables
@@ -108,11 +109,21 @@ class Document:
     def html(self, medium: Medium) -> str:
         """The page, with images still to be embedded."""
         self.environment.start_counting()
+        sheets = []
+
+        def verbatim(name: str) -> Markup:
+            text = self.sources.text(name)
+            if name.endswith(".css"):
+                sheets.append(text)
+            return Markup(text)
+
         with template_errors(self.sources):
             page = self.environment.get_template("page.html").render(
-                self._content, medium=medium, verbatim=lambda name: Markup(self.sources.text(name))
+                self._content, medium=medium, verbatim=verbatim
             )
         page = self.fragments.html(page, medium)
+        if medium == "screen":
+            page = in_legible_schemes(with_boxed_tables(page), sheets)
         targets = set(re.findall(r' id="([^"]*)"', page))
         for link in re.findall(r'<a href="#([^"]+)"', page):
             if (target := unquote(link)) not in targets:

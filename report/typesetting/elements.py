@@ -19,8 +19,10 @@ from report.facts.returned import Cell, OwnFigure, OwnTable
 from report.graphics.kinds import FIGURES, FigureDataError
 from report.typesetting import numbers
 from report.typesetting.containers import UNBROKEN_ROWS
+from report.typesetting.descriptions import describe
 from report.typesetting.environment import current_place
 from report.typesetting.equations import REFERENCE, Equation, parse_equation
+from report.typesetting.file_links import file_link
 from report.typesetting.formulas import Formulas
 from report.typesetting.fragments import CLOSE, TOKEN, Fragment, Fragments, text_fragment
 from report.typesetting.highlighting import highlight
@@ -96,7 +98,13 @@ class Elements:
         printed = f"{opening}{html}{tag}</span>"
         return self._fragments.add(replace(fragment, screen=screen, print=printed, spoken=""))
 
-    def table(self, label: str, caption: str, style: str = "", *, caller: Body) -> Markup:
+    def table(
+        self, label: str, caption: str, style: str = "", csv: str = "", *, caller: Body
+    ) -> Markup:
+        """`csv` names the file in tables/ that has what this table leaves out."""
+        if csv:
+            link = file_link(f"tables/{csv}", self._words["page"]["whole_table"])
+            caption = f"{str(caption).rstrip()}{self._fragments.add(Fragment(f' {link}', ''))}"
         head = self._caption(label, "table", caption)
         body = to_html(str(caller()))
         if "<table>" not in body:
@@ -117,7 +125,8 @@ class Elements:
         request = {"kind": kind, "data": data, "height": height, "words": self._words["figure"]}
         check_limit(len(self.figures) + 1, MAX_FIGURES, "figures")
         written = json.dumps(request, ensure_ascii=False, default=_not_data)
-        pending = self._supplier.figure(json.loads(self._fragments.printable(written)))
+        sent = json.loads(self._fragments.printable(written))
+        pending = self._supplier.figure(sent)
         place = current_place()
 
         def drawing() -> Drawn:
@@ -127,7 +136,12 @@ class Elements:
                 raise InputError(f"{place}: {error}") from None
 
         self.figures[label] = height, drawing
-        picture = f'<img class="drawn" alt="{plain_text(caption)}" src="art:figure-{label}">'
+        try:
+            alt = text_fragment(describe(kind, sent["data"], self._words)).screen
+        except (LookupError, TypeError, ValueError, AttributeError):
+            # A template's own data may lack a fact. If the drawing needs it too, that says so.
+            alt = plain_text(caption)
+        picture = f'<img class="drawn" alt="{alt}" src="art:figure-{label}">'
         return self._float(label, "figure", f'<div class="scroll">{picture}</div>{head}')
 
     def image(self, label: str, file: str, width: int = 70, *, caller: Body) -> Markup:

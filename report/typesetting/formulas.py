@@ -46,7 +46,7 @@ class Formulas:
         style = f"width:{width * _EM:.3f}em"
         if not display:
             style += f";vertical-align:{-(top + height) * _EM:.3f}em"
-        source = re.sub(r"\\unicode\{(\d+)\}", lambda code: chr(int(code[1])), tex)
+        source = re.sub(r"\\unicode\{(\d+)\}", _as_typed, tex)
         source = " ".join(source.split())
         common = f'class="math" style="{style}"'
         box = " ".join(f"{v:g}" for v in formula["box"])
@@ -80,6 +80,13 @@ class Formulas:
                 self._store.put(key, formula := typeset(tex, display))
             self._known[tex, display] = formula
         return self._known[tex, display]
+
+
+def _as_typed(code: re.Match[str]) -> str:
+    """A letter of the user's text, as TeX that a reader can copy."""
+    letter = chr(int(code[1]))
+    named = {"\\": r"\backslash{}", "^": r"\hat{}", "~": r"\sim{}"}
+    return f"\\{letter}" if letter in "#$%&_{}" else named.get(letter, letter)
 
 
 def _letters(formula: Formula) -> str:

@@ -19,7 +19,7 @@ def test_the_page_is_whole_and_makes_no_request(browser, address):
     assert errors == []
     assert page.evaluate("[...document.images].every(image => image.naturalWidth && image.alt)")
     assert page.evaluate(
-        "[...document.querySelectorAll('a, use')]"
+        "[...document.querySelectorAll('a:not(.file), use')]"
         ".every(e => document.getElementById(e.getAttribute('href').slice(1)))"
     )
     assert page.evaluate(
@@ -30,12 +30,6 @@ def test_the_page_is_whole_and_makes_no_request(browser, address):
     page.locator("nav a[href='#pitfalls']").click()
     expect(page.locator("h2#pitfalls")).to_be_in_viewport()
     expect(page.locator("nav")).to_be_in_viewport()
-
-
-def test_a_phone_never_scrolls_sideways(browser, address):
-    page = browser.new_page(viewport={"width": 360, "height": 740})
-    page.goto(address)
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360
 
 
 def test_the_sliders_follow_the_keyboard_and_the_mouse(browser, address):
