@@ -55,6 +55,8 @@ class TraceFacts(TypedDict):
     rows: list[TraceRow]
     csv: str  # the file in tables/ that has every row
     panels: list[Panel]
+    best: int
+    optimum: list[list[float]] | None  # for the terms of each panel, or else once for `terms`
 
 
 class RunFacts(PlanFacts):
@@ -109,6 +111,7 @@ class ProblemFacts(Answer):
     key: str
     optimum: Optimum | None
     trace: TraceFacts
+    proximal_trace: NotRequired[TraceFacts]
     cells: list[Cell]
     unlisted: int
     verified: bool

@@ -49,6 +49,7 @@ class CoefficientPath(TypedDict):
     lam: list[float]
     coef: list[list[float]]
     cost: list[float]
+    nonzero: list[int]
     panels: list[Panel]
     validation: Validation | None
 
@@ -58,6 +59,20 @@ class Cut(TypedDict):
     sensitivity: float
     specificity: float
     accuracy: float
+
+
+class Sweep(TypedDict):
+    """One class against the rest, at rising thresholds."""
+
+    name: str
+    threshold: list[float]
+    true_positives: list[int]
+    false_negatives: list[int]
+    false_positives: list[int]
+    true_negatives: list[int]
+    sensitivity: list[float]
+    specificity: list[float]
+    accuracy: list[float]
 
 
 class ClassQuality(TypedDict):
@@ -75,6 +90,8 @@ class Quality(TypedDict):
     confusion: list[list[int]]
     accuracy: float
     majority: float
+    fewest: int  # rows that change sides between two thresholds of a sweep
+    sweeps: list[Sweep]
     # With two classes:
     roc: NotRequired[list[list[float]]]
     sensitivity: NotRequired[float]

@@ -1,6 +1,6 @@
 """The race of the methods."""
 
-from typing import TypedDict
+from typing import Literal, TypedDict
 
 
 class Runner(TypedDict):
@@ -36,6 +36,24 @@ class Contour(TypedDict):
     paths: list[Walk]
 
 
+class StepRun(TypedDict):
+    step: float
+    multiple: float  # of 1 / L
+    zone: Literal["short", "safe", "unproven", "unstable"]
+    points: list[list[float]]
+    gaps: list[float]
+
+
+class Steps(TypedDict):
+    """Gradient descent over the two coefficients of the contours, with one step after another."""
+
+    terms: list[str]
+    optimum: list[float]
+    reach: list[float]  # a move in each coefficient that changes the predictor about as much
+    rings: list[list[list[float]]]  # closed contours, from the inside out
+    runs: list[StepRun]
+
+
 class MethodsFacts(TypedDict):
     rows: int
     sampled: bool
@@ -45,3 +63,4 @@ class MethodsFacts(TypedDict):
     smooth: Race | None
     l1: Race | None
     contour: Contour | None
+    steps: Steps | None

@@ -10,12 +10,31 @@ from solvers import Objective, Plan, Stopping, solve
 from solvers.arrays import Array
 
 
-class _Slice(Objective):
-    """An objective in which only two coefficients may move."""
+class Slice(Objective):
+    """An objective in which only two coefficients may move. The others stay at the optimum."""
 
-    def __init__(self, whole: Problem, free: list[int]) -> None:
-        super().__init__(whole.loss, whole.penalty)
-        self.mask = np.isin(np.arange(len(whole.start)), free)
+    def __init__(self, experiment: Experiment, problem: Problem) -> None:
+        super().__init__(problem.loss, problem.penalty)
+        self.problem, moving = problem, problem.loss.classes - problem.loss.fixed
+        shown = leading_coefficients(experiment, moving, intercept=True)
+        # The most strongly coupled pair has the most slanted contours.
+        whole = problem.objective.hessian(problem.optimum)
+        hessian = whole[np.ix_(shown, shown)]
+        scale = np.sqrt(np.maximum(np.diag(hessian), 1e-300))
+        coupling = np.triu(np.abs(hessian) / np.outer(scale, scale) + 1, 1)
+        self.pair = [shown[j] for j in np.unravel_index(np.argmax(coupling), coupling.shape)]
+        self.mask = np.isin(np.arange(len(problem.start)), self.pair)
+        self.terms = [problem.names[j] for j in self.pair]
+        self.optimum = problem.optimum[self.pair]
+        self.curvature = whole[np.ix_(self.pair, self.pair)]
+        self.reach = 1 / problem.column_size[self.pair]
+        self.start = self.optimum + self.reach * [-1.5, 0.5]
+
+    def at(self, point: Array) -> Array:
+        """All coefficients, given the two."""
+        beta = self.problem.optimum.copy()
+        beta[self.pair] = point
+        return beta
 
     def gradient(self, beta: Array) -> Array:
         return super().gradient(beta) * self.mask
@@ -24,39 +43,20 @@ class _Slice(Objective):
         return super().hessian(beta) * np.outer(self.mask, self.mask)
 
 
-def contour(
-    experiment: Experiment, problem: Problem, walkers: dict[str, tuple[str, str | None]]
-) -> Contour:
-    optimum, moving = problem.optimum, problem.loss.classes - problem.loss.fixed
-    shown = leading_coefficients(experiment, moving, intercept=True)
-    # The most strongly coupled pair has the most slanted contours.
-    hessian = problem.objective.hessian(optimum)[np.ix_(shown, shown)]
-    scale = np.sqrt(np.maximum(np.diag(hessian), 1e-300))
-    coupling = np.triu(np.abs(hessian) / np.outer(scale, scale) + 1, 1)
-    pair = [shown[j] for j in np.unravel_index(np.argmax(coupling), coupling.shape)]
-
-    reach = 1 / problem.column_size[pair]
-    start = optimum.copy()
-    start[pair] += reach * [-1.5, 0.5]
+def contour(plane: Slice, walkers: dict[str, tuple[str, str | None]]) -> Contour:
     paths = []
     for name, (method, step) in walkers.items():
-        size = 0.3 * float(reach.min()) if step == "unit_length" else None
-        trace = solve(_Slice(problem, pair), start, Plan(method, step, size, Stopping(12))).trace
-        paths.append(Walk(name=name, points=trace.beta[:, pair].tolist()))
+        size = 0.3 * float(plane.reach.min()) if step == "unit_length" else None
+        trace = solve(plane, plane.at(plane.start), Plan(method, step, size, Stopping(12))).trace
+        paths.append(Walk(name=name, points=trace.beta[:, plane.pair].tolist()))
 
-    xs = optimum[pair[0]] + reach[0] * np.linspace(-1.8, 0.9, 37)
-    ys = optimum[pair[1]] + reach[1] * np.linspace(-0.8, 1.1, 25)
-
-    def height(x: float, y: float) -> float:
-        beta = optimum.copy()
-        beta[pair] = x, y
-        return problem.objective.value(beta)
-
+    xs = plane.optimum[0] + plane.reach[0] * np.linspace(-1.8, 0.9, 37)
+    ys = plane.optimum[1] + plane.reach[1] * np.linspace(-0.8, 1.1, 25)
     return Contour(
-        terms=[problem.names[j] for j in pair],
-        optimum=optimum[pair].tolist(),
+        terms=plane.terms,
+        optimum=plane.optimum.tolist(),
         x=xs.tolist(),
         y=ys.tolist(),
-        heights=[[height(x, y) for x in xs] for y in ys],
+        heights=[[plane.value(plane.at(np.array([x, y]))) for x in xs] for y in ys],
         paths=paths,
     )

@@ -19,7 +19,7 @@ from report.studies.plans import make_plan
 from report.studies.problem import Problem, coefficient_names
 from report.studies.reference import reference_fit
 from report.studies.setup import setup_facts
-from report.studies.traces import trace_csv, trace_file
+from report.studies.traces import optimum_csvs, trace_csv, trace_file
 
 
 def study(experiment: Experiment) -> Findings[CoreFacts]:
@@ -47,6 +47,13 @@ def study(experiment: Experiment) -> Findings[CoreFacts]:
         answers[problem.name] = problem_facts(experiment, problem, runs[problem], reference, own)
         verdicts += own
 
+    traces = {(key, "method"): answer["trace"] for key, answer in answers.items()}
+    traces |= {
+        (key, "proximal"): answer["proximal_trace"]
+        for key, answer in answers.items()
+        if "proximal_trace" in answer
+    }
+    tables |= optimum_csvs(traces)
     data = describe_data(experiment)
     tables["coefficients.csv"] = _coefficient_csv(experiment.design, answers)
     tables["features.csv"] = _feature_csv(data)

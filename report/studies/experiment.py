@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from report.dataset import Dataset
+from report.dataset.dataset import FEWEST_ROWS
 from report.settings import Settings
 from report.settings.problems import Posed, posed_problems, with_penalties_scaled
 from report.studies.design import Design
@@ -24,6 +25,11 @@ class Experiment:
     def __init__(self, dataset: Dataset, settings: Settings, table_digest: str = "") -> None:
         self.dataset, self.settings, self.table_digest = dataset, settings, table_digest
         self.design = Design(dataset, settings.model)
+
+    @property
+    def fewest(self) -> int:
+        """The fewest rows that a bin or a step may hold."""
+        return 1 if self.settings.data.public else FEWEST_ROWS
 
     @cached_property
     def lam(self) -> float:

@@ -14,6 +14,7 @@ from report.studies.problem import coefficient_names
 from report.studies.quality import quality
 from report.studies.sampling import stratified_sample
 from report.studies.scaling import Scaling
+from report.studies.thresholds import sweeps_csv
 
 # Hundreds of fits are made, so a large table is sampled down to about this many cells.
 MOST_CELLS = 400_000
@@ -63,6 +64,7 @@ def study(experiment: Experiment) -> Findings[ModelFacts]:
             lam=lams.tolist(),
             coef=coef[:, shown].tolist(),
             cost=validation.row_losses(validation.signals_along(X, along), y).sum(axis=0).tolist(),
+            nonzero=[int(np.count_nonzero(point[..., 1:])) for point in along],
             panels=panels(experiment, coef, intercept=False),
             validation=None,
         )
@@ -77,17 +79,27 @@ def study(experiment: Experiment) -> Findings[ModelFacts]:
             loss=losses.tolist(),
             lam=float(lams[best]),
             least=float(losses[best]),
-            nonzero=int(np.count_nonzero(along[best, ..., 1:])),
+            nonzero=path["nonzero"][best],
             at_edge=best in (0, len(grid) - 1),
         )
         if facts["quality"] is None:
             choice = validation.nested_choice(features, y, folds, penalty, grid)
             chosen = signals[np.arange(len(y)), choice[folds]]
-            facts["quality"] = quality(chosen, y, penalty, dataset.classes)
+            facts["quality"] = quality(chosen, y, penalty, dataset.classes, experiment.fewest)
     if folds is not None and not facts["paths"] and facts["inference"]:
         signals = validation.out_of_fold_signals(features, y, folds, "ridge", np.zeros(1))
-        facts["quality"] = quality(signals[:, 0], y, "none", dataset.classes)
+        facts["quality"] = quality(signals[:, 0], y, "none", dataset.classes, experiment.fewest)
+    tables |= {f"losses-{name}.csv": _losses_csv(path) for name, path in facts["paths"].items()}
+    if facts["quality"]:
+        tables["thresholds.csv"] = sweeps_csv(facts["quality"]["sweeps"])
     return {"facts": facts, "tables": tables}
+
+
+def _losses_csv(path: CoefficientPath) -> str:
+    columns = {"lambda": path["lam"], "nonzero": path["nonzero"], "training_loss": path["cost"]}
+    if path["validation"]:
+        columns["validated_loss"] = path["validation"]["loss"]
+    return csv_text([list(columns), *zip(*columns.values(), strict=True)])
 
 
 def _penalties_with_paths(experiment: Experiment) -> list[str]:

@@ -6,9 +6,10 @@ from report.facts import Findings
 from report.facts.methods import MethodsFacts, Race, Runner
 from report.messages import progress
 from report.storage.spreadsheet import csv_text
-from report.studies.contour import contour
+from report.studies.contour import Slice, contour
 from report.studies.experiment import Experiment
 from report.studies.problem import Problem
+from report.studies.step_sizes import step_sizes, steps_csv
 from report.studies.traces import gap_floor
 from solvers import Plan, Stopping
 from solvers.guarantees import guaranteed_gap
@@ -34,6 +35,7 @@ def study(whole: Experiment) -> Findings[MethodsFacts]:
     problems = experiment.problems.values()
     smooth = next((p for p in problems if p.penalty.smooth and p.status == "solved"), None)
     kinked = next((p for p in problems if not p.penalty.smooth), None)
+    plane = Slice(experiment, smooth) if smooth else None
     facts = MethodsFacts(
         rows=len(experiment.design.y),
         sampled=experiment is not whole,
@@ -42,7 +44,8 @@ def study(whole: Experiment) -> Findings[MethodsFacts]:
         batch_size=Plan().batch_size,
         smooth=_race(smooth, SMOOTH_RUNNERS) if smooth else None,
         l1=_race(kinked, L1_RUNNERS) if kinked else None,
-        contour=contour(experiment, smooth, WALKERS) if smooth else None,
+        contour=contour(plane, WALKERS) if plane else None,
+        steps=step_sizes(plane) if plane else None,
     )
     rows = [
         [race["problem"], runner["name"], passes, gap]
@@ -50,8 +53,10 @@ def study(whole: Experiment) -> Findings[MethodsFacts]:
         for runner in race["runners"]
         for passes, gap in zip(runner["passes"], runner["gaps"], strict=True)
     ]
-    table = csv_text([["problem", "method", "passes", "gap"], *rows])
-    return {"facts": facts, "tables": {"race.csv": table}}
+    tables = {"race.csv": csv_text([["problem", "method", "passes", "gap"], *rows])}
+    if facts["steps"]:
+        tables["steps.csv"] = steps_csv(facts["steps"])
+    return {"facts": facts, "tables": tables}
 
 
 def _race(problem: Problem, entries: Entries) -> Race:

@@ -48,6 +48,7 @@ def problem_facts(
     )
     if "proximal" in runs:
         facts["proximal"] = _run_facts(problem, *runs["proximal"], None)
+        facts["proximal_trace"] = trace_facts(experiment, problem, runs["proximal"][1], TABLE_HEAD)
     if reference:
         facts["sklearn"] = Comparison(
             solver=reference.solver,

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from report.dataset.dataset import FEWEST_ROWS
 from report.facts import Findings
 from report.facts.pictures import (
     Correlations,
@@ -23,7 +22,7 @@ FEATURES_WITH_A_CURVE = 2
 
 
 def study(experiment: Experiment) -> Findings[PicturesFacts]:
-    fewest = 1 if experiment.settings.data.public else FEWEST_ROWS
+    fewest = experiment.fewest
     facts = PicturesFacts(
         fewest=fewest,
         distributions=_distributions(experiment, fewest),

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from sklearn.metrics import roc_auc_score, roc_curve
 
+from report.dataset.dataset import FEWEST_ROWS
 from report.facts.fitted import ClassQuality, Cut, Quality
+from report.studies.thresholds import sweep
 from solvers.arrays import Array
 from solvers.losses.logistic import sigmoid
 from solvers.losses.softmax import softmax
@@ -14,7 +16,9 @@ ROC_POINTS = 200
 THRESHOLDS = 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9
 
 
-def quality(signal: Array, y: Array, penalty: str, classes: Sequence[str] = "01") -> Quality:
+def quality(
+    signal: Array, y: Array, penalty: str, classes: Sequence[str] = "01", fewest: int = FEWEST_ROWS
+) -> Quality:
     """`signal` has the linear predictor of each row, or with more classes a row of them."""
     binary, count = signal.ndim == 1, len(classes)
     probability = sigmoid(signal) if binary else softmax(signal.T)
@@ -39,6 +43,11 @@ def quality(signal: Array, y: Array, penalty: str, classes: Sequence[str] = "01"
         confusion=confusion.tolist(),
         accuracy=float(np.trace(confusion) / len(y)),
         majority=float(confusion.sum(axis=1).max() / len(y)),
+        fewest=fewest,
+        sweeps=[
+            sweep(classes[label], y == label, probability if binary else probability[label], fewest)
+            for label in range(binary, count)
+        ],
     )
     if binary:
         facts["roc"] = each[0]["roc"]

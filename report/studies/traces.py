@@ -40,6 +40,8 @@ def trace_facts(
             f"{j // width + loss.fixed},{j % width}" if loss.classes > 2 else str(j) for j in shown
         ],
         "panels": panels(experiment, trace.beta[points], intercept=True),
+        "best": run.best,
+        "optimum": _optimum(experiment, problem, run, shown) if problem.has_optimum else None,
         "k": points.tolist(),
         "cost": trace.cost[points].tolist(),
         "gap": np.maximum(trace.cost[points] - problem.least, gap_floor(problem.least)).tolist()
@@ -58,6 +60,31 @@ def trace_facts(
             for k in listed
         ],
     }
+
+
+def _optimum(
+    experiment: Experiment, problem: Problem, run: Result, shown: list[int]
+) -> list[list[float]]:
+    optimum = problem.optimum.copy()
+    if not problem.loss.fixed and not problem.penalty.on_intercept:
+        # All classes' intercepts can shift together, and a run keeps the shift that it began with.
+        intercepts = slice(None, None, len(problem.design.terms))
+        optimum[intercepts] += np.mean(run.beta[intercepts] - optimum[intercepts])
+    each = panels(experiment, optimum[None], intercept=True)
+    return [panel["coef"][0] for panel in each] or [optimum[shown].tolist()]
+
+
+def optimum_csvs(traces: dict[tuple[str, str], TraceFacts]) -> dict[str, str]:
+    """What the runs, by problem and kind, are measured against."""
+    gaps: list[list[object]] = [["problem", "run", "iteration", "gap"]]
+    optima: list[list[object]] = [["problem", "run", "class", "term", "coef"]]
+    for key, trace in traces.items():
+        if trace["gap"] and trace["optimum"]:
+            gaps += ([*key, k, gap] for k, gap in zip(trace["k"], trace["gap"], strict=True))
+            groups = [(p["name"], p["terms"]) for p in trace["panels"]] or [("", trace["terms"])]
+            for (name, terms), optimum in zip(groups, trace["optimum"], strict=True):
+                optima += ([*key, name, *cell] for cell in zip(terms, optimum, strict=True))
+    return {"gaps.csv": csv_text(gaps), "optima.csv": csv_text(optima)}
 
 
 def trace_csv(terms: list[str], run: Result) -> str:

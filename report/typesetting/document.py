@@ -22,6 +22,7 @@ from report.typesetting.column_labels import ColumnLabels
 from report.typesetting.containers import MisplacedError
 from report.typesetting.elements import Elements
 from report.typesetting.environment import make_environment, template_errors
+from report.typesetting.explorers import Explorers, equipped
 from report.typesetting.footnotes import Footnotes
 from report.typesetting.formulas import Formulas
 from report.typesetting.fragments import TOKEN, Fragments, Medium
@@ -73,7 +74,7 @@ class Document:
         notation = Notation(self.fragments, self._labels, words)
         self.environment = make_environment(self.sources, self.fragments)
         self.environment.globals.update(
-            self.elements.functions(),
+            self.elements.functions() | Explorers(self.fragments, words).functions(),
             report=report_variables(lab),
             pandoc_=notation.functions(self._footnotes, self._citations),
             words=words,
@@ -121,7 +122,7 @@ class Document:
             page = self.environment.get_template("page.html").render(
                 self._content, medium=medium, verbatim=verbatim
             )
-        page = self.fragments.html(page, medium)
+        page = equipped(self.fragments.html(page, medium), self.sources)
         if medium == "screen":
             page = in_legible_schemes(with_boxed_tables(page), sheets)
         targets = set(re.findall(r' id="([^"]*)"', page))

@@ -3,13 +3,11 @@
 import json
 import re
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from html import escape
 from itertools import chain, count
 from typing import Any
 
-import msgspec
 from markupsafe import Markup
 
 from report.errors import InputError, suggest
@@ -20,7 +18,7 @@ from report.graphics.kinds import FIGURES, FigureDataError
 from report.typesetting import numbers
 from report.typesetting.containers import UNBROKEN_ROWS
 from report.typesetting.descriptions import describe
-from report.typesetting.environment import current_place
+from report.typesetting.environment import current_place, not_data
 from report.typesetting.equations import REFERENCE, Equation, parse_equation
 from report.typesetting.file_links import file_link
 from report.typesetting.formulas import Formulas
@@ -60,7 +58,6 @@ class Elements:
             self.figure,
             self.image,
             self.listing,
-            self.explorer,
             self.fail,
         )
         return {function.__name__: function for function in offered}
@@ -124,7 +121,7 @@ class Elements:
         head = self._caption(label, "figure", caption)
         request = {"kind": kind, "data": data, "height": height, "words": self._words["figure"]}
         check_limit(len(self.figures) + 1, MAX_FIGURES, "figures")
-        written = json.dumps(request, ensure_ascii=False, default=_not_data)
+        written = json.dumps(request, ensure_ascii=False, default=not_data)
         sent = json.loads(self._fragments.printable(written))
         pending = self._supplier.figure(sent)
         place = current_place()
@@ -183,28 +180,6 @@ class Elements:
         style = "listing" + " long" * (code.count("\n") > UNBROKEN_ROWS)
         return self._float(label, style, f"{head}<pre><code>{code}</code></pre>")
 
-    def explorer(
-        self, axis: str, positions: list[float], terms: list[str], coef: Any, cost: Any
-    ) -> Markup:
-        """Data for explorer.js, which adds a slider to the HTML. Print has the figure alone."""
-        words = self._words["explorer"]
-        axes = [name for name in words if f"{name}_cost" in words]
-        if axis not in axes:
-            raise ValueError(f"the explorer has no axis '{axis}'. {suggest(str(axis), axes)}")
-        _check_trace(positions, terms, coef, cost)
-        terms = [self._fragments.printable(term) for term in terms]
-        content = {
-            "axis": words[axis], "costName": words[f"{axis}_cost"], "hint": words["hint"],
-            "positions": positions, "terms": terms, "coef": coef, "cost": cost,
-        }  # fmt: skip
-        # Seven digits are as many as the reader is shown.
-        rounded = json.loads(
-            json.dumps(content), parse_float=lambda text: float(f"{float(text):.7g}")
-        )
-        data = escape(json.dumps(rounded, ensure_ascii=False, separators=(",", ":")))
-        html = f'<div class="explorer" hidden data-trace="{data}"></div>'
-        return self._block(Fragment(html, "", block=True))
-
     def _fitted(self, equation: Equation, display: bool) -> str:
         tex, size = equation.tex, self._formulas.size
         if display and size(tex)[0] > WIDEST:
@@ -247,10 +222,7 @@ class Elements:
 
     def _float(self, label: str, style: str, content: str) -> Markup:
         html = f'<figure id="{label}" class="{escape(style)}">{content}</figure>'
-        return self._block(Fragment(html, block=True))
-
-    def _block(self, fragment: Fragment) -> Markup:
-        return Markup("\n\n") + self._fragments.add(fragment) + Markup("\n\n")
+        return self._fragments.block(html)
 
 
 def _printed(cells: list[Cell | None]) -> list[Fragment]:
@@ -266,21 +238,3 @@ def _printed(cells: list[Cell | None]) -> list[Fragment]:
         return text_fragment(str(int(cell)).replace("-", "−"))
 
     return list(map(printed, cells))
-
-
-def _not_data(value: Any) -> None:
-    str(value)  # an undefined name raises its own error
-    raise ValueError("a figure's data may hold only numbers, text, lists and dictionaries")
-
-
-def _check_trace(positions: Any, terms: Any, coef: Any, cost: Any) -> None:
-    """The script would fail in the reader's browser, and the slider stay hidden."""
-    shape = tuple[list[float], list[str], list[list[float | None]], list[float | None]]
-    json.dumps([positions, terms, coef, cost], default=_not_data)
-    with suppress(msgspec.ValidationError):
-        msgspec.convert((positions, terms, coef, cost), shape)
-        if len(positions) == len(coef) == len(cost) and set(map(len, coef)) == {len(terms)}:
-            return
-    raise ValueError(
-        "the explorer needs, for each position, a cost and a list with one number for each term"
-    )

@@ -92,6 +92,12 @@ def make_environment(sources: Sources, fragments: Fragments) -> LimitedEnvironme
     return environment
 
 
+def not_data(value: Any) -> None:
+    """For what a template gives to a figure, and JSON cannot hold."""
+    str(value)  # an undefined name raises its own error
+    raise ValueError("a figure's data may hold only numbers, text, lists and dictionaries")
+
+
 def current_place() -> str:
     """The template and line that are being rendered."""
     for frame, line in walk_stack(inspect.currentframe()):

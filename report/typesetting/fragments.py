@@ -58,6 +58,10 @@ class Fragments:
             self.printable(fragment.text)
         return Markup(f"{OPEN}{len(self._kept) - 1}{CLOSE}")
 
+    def block(self, screen: str, printed: str | None = None) -> Markup:
+        """HTML that stands between paragraphs."""
+        return Markup("\n\n") + self.add(Fragment(screen, printed, block=True)) + Markup("\n\n")
+
     def size(self, source: str) -> int:
         """Its length once the tokens in it are replaced."""
         return len(source) + sum(self._sizes[int(number)] for number in TOKEN.findall(source))
