@@ -63,7 +63,7 @@ _KINDS: dict[str, Any] = {
 _SCRIPTS = ("elements", "chart", "controls", "panel", "series", *_KINDS)
 # Words that the explorers share with the tables and the figures beside them.
 _BORROWED = {
-    "table": ("threshold", "sensitivity", "specificity", "accuracy"),
+    "table": ("threshold", "sensitivity", "specificity", "accuracy", "rounding"),
     "figure": (
         "coefficient", "cost", "gap", "optimum", "passes", "lambda", "validation_loss",
         "true_rate", "false_rate", "confusion", "predicted_class", "true_class", "fixed",

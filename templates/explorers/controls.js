@@ -62,8 +62,8 @@ function bars(parent, words, coloured = false) {
     if (optimum) html(grid, "span", { class: "head aim" }, html(null, "i", { class: "tick" }), words.optimum);
     terms.forEach((term, j) => {
       const [value, colour] = [coef[at][j], coloured ? `series-${j}` : ""];
-      const name = html(grid, "span", { class: `term ${colour} ${value === 0 ? "nil" : ""}` }, term);
-      if (coloured) name.prepend(html(null, "i", { class: "swatch" }));
+      const name = html(grid, "span", { class: `term ${colour} ${value === 0 ? "nil" : ""}` }, ...breakable(term));
+      if (coloured) html(name, "i", { class: "swatch" });
       const track = html(grid, "span", { class: "track" });
       track.style.backgroundPositionX = `${place(0)}%`;
       const bar = html(track, "span", { class: `bar ${colour || (0 > value ? "negative" : "")}` });

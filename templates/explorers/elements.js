@@ -30,3 +30,7 @@ function number(value, digits = 4) {
   return element;
 }
 const share = (value) => html(null, "data", { value }, percent(value));
+
+// A long name breaks best where its words meet, as in BloodPressure or blood_pressure.
+const breakable = (name) =>
+  name.split(/(?<=[a-z])(?=[A-Z])|(?<=[_.=])/).flatMap((part, i) => (i ? [html(null, "wbr"), part] : [part]));

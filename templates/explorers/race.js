@@ -12,7 +12,8 @@ KINDS.race = (root, { races, words }) => {
       const input = html(null, "input", { type: "checkbox", checked: "" });
       const label = html(switches, "label", {}, input);
       svg(svg(label, "svg", { "aria-hidden": true }), "path", { class: style, d: "M1,6h24" });
-      label.append(html(null, "span", {}, words[runner.name]), number(runner.gap, 2));
+      html(label, "span", {}, words[runner.name]);
+      html(label, "span", { class: "least" }, runner.exact ? words.rounding : number(runner.gap, 2));
       return { ...runner, style, input };
     });
     const update = () => {
