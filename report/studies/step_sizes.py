@@ -18,16 +18,15 @@ DIRECTIONS = 32
 
 
 def step_sizes(plane: Slice) -> Steps:
-    curvatures, axes = np.linalg.eigh(np.nan_to_num(plane.curvature))
-    curvatures = curvatures.clip(1e-12 * plane.lipschitz)
-    edge = 2 * plane.lipschitz / float(curvatures[-1])
+    hessian = np.nan_to_num(plane.curvature)
+    edge = 2 * plane.lipschitz / (float(np.linalg.norm(hessian, 2)) or plane.lipschitz)
     longer = (float(f"{share * edge:.2g}") for share in SHARES_OF_THE_EDGE)
     multiples = sorted({*GUARANTEED, *(multiple for multiple in longer if multiple > 2)})
     return Steps(
         terms=plane.terms,
         optimum=plane.optimum.tolist(),
         reach=plane.reach.tolist(),
-        rings=_rings(plane, axes / np.sqrt(curvatures)).tolist(),
+        rings=_rings(plane, hessian).tolist(),
         runs=[_run(plane, multiple, edge) for multiple in multiples],
     )
 
@@ -48,16 +47,16 @@ def _run(plane: Slice, multiple: float, edge: float) -> StepRun:
     return run
 
 
-def _rings(plane: Slice, ellipse: Array) -> Array:
-    """A convex function rises along every ray from its optimum, so a ray meets a contour once.
-
-    `ellipse` maps a circle to a contour near the optimum, which spreads the rays evenly.
-    """
+def _rings(plane: Slice, hessian: Array) -> Array:
+    """A convex function rises along every ray from its optimum, so a ray meets a contour once."""
 
     def depth(point: Array) -> float:
         """The root of the gap, which is nearly linear along a ray."""
         return float(np.sqrt(max(0, plane.value(plane.at(point)) - plane.problem.least)))
 
+    # The rays are spread evenly over the ellipse that the contours are near the optimum.
+    curvatures, axes = np.linalg.eigh(hessian * np.outer(plane.reach, plane.reach))
+    ellipse = plane.reach[:, None] * axes / np.sqrt(curvatures.clip(1e-12))
     angles = np.linspace(0, 2 * np.pi, DIRECTIONS, endpoint=False)
     rays = np.column_stack([np.cos(angles), np.sin(angles)]) @ ellipse.T
     start = depth(plane.start)

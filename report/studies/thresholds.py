@@ -8,7 +8,6 @@ from solvers.arrays import Array
 
 # Round numbers, so that none is a row's probability. A rare class needs the fine ones.
 _CANDIDATES = np.r_[0:10, 10:990:10, 990:1001] / 1000
-_HALF = len(_CANDIDATES) // 2
 
 
 def sweep(name: str, positive: np.ndarray, probability: Array, fewest: int) -> Sweep:
@@ -35,12 +34,14 @@ def sweep(name: str, positive: np.ndarray, probability: Array, fewest: int) -> S
 
 def _spaced(below: np.ndarray, rows: int, fewest: int) -> list[int]:
     """Outwards from 0.5, which the text reports. Nor are too few rows left beyond a threshold."""
-    kept = [_HALF]
-    for side in range(_HALF - 1, -1, -1), range(_HALF + 1, len(below)):
-        last = below[_HALF]
+    beyond = np.minimum(below, rows - below)
+    allowed = np.flatnonzero((beyond == 0) | (beyond >= fewest))
+    middle = allowed[np.abs(_CANDIDATES[allowed] - 0.5).argmin()]
+    kept = [middle]
+    for side in allowed[allowed < middle][::-1], allowed[allowed > middle]:
+        last = below[middle]
         for at in side:
-            beyond = min(below[at], rows - below[at])
-            if abs(below[at] - last) >= fewest and not 0 < beyond < fewest:
+            if abs(below[at] - last) >= fewest:
                 kept.append(at)
                 last = below[at]
     return sorted(kept)

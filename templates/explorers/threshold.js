@@ -43,8 +43,8 @@ KINDS.threshold = (root, { sweeps, classes, fewest, words }) => {
 
   function begin(chosen) {
     sweep = chosen;
-    const half = sweep.threshold.indexOf(0.5);
-    handle.reset(sweep.threshold.length, half, [["0.5", half]]);
+    const half = nearest(sweep.threshold, (value) => Math.abs(value - 0.5));
+    handle.reset(sweep.threshold.length, half, [[String(sweep.threshold[half]), half]]);
   }
   notes(fewest > 1 && worded(words.threshold_steps, fewest), words.source);
   begin(sweeps[0]);

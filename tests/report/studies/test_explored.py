@@ -60,9 +60,8 @@ def test_a_sweep_counts_truly_and_in_steps_of_three_rows(seed):
     found = sweep("x", positive, probability, 3)
     called = np.add(found["true_positives"], found["false_positives"])
     assert (-np.diff(called) >= 3).all()
-    half = found["threshold"].index(0.5)
-    assert not {1, 2, rows - 1, rows - 2} & set(np.delete(called, half))
-    for at in 0, half, -1:
+    assert not {1, 2, rows - 1, rows - 2} & set(called)
+    for at in 0, len(called) // 2, -1:
         truth = confusion_matrix(positive, probability > found["threshold"][at])
         assert [found[cell][at] for cell in CELLS] == truth.ravel().tolist()
 
@@ -84,3 +83,11 @@ def test_a_converged_softmax_run_ends_on_its_marks(start):
     for trace in problems["A"]["trace"], problems["B"]["trace"], problems["C"]["proximal_trace"]:
         ends = [panel["coef"][-1] for panel in trace["panels"]]
         assert np.array(ends) == pytest.approx(np.array(trace["optimum"]), abs=1e-4)
+
+
+def test_features_of_very_different_sizes_still_get_their_contours():
+    features, y = synthetic(80, 3)
+    experiment = experiment_on(
+        features * [1e5, 1, 0.01] + [3e5, 0, 5], y, model={"scaling": "none"}
+    )
+    assert len(step_sizes(Slice(experiment, experiment.problems["A"]))["rings"]) >= 5
