@@ -71,16 +71,34 @@ def _parser() -> argparse.ArgumentParser:
     serve.add_argument("--port", type=int, default=8000, help="default: 8000; 0 takes a free one")
 
     class_set = command("class", "class_set", "Give each student a variant, with its answer key.")
-    class_set.add_argument("roster", type=Path, metavar="ROSTER", help="a table with id or 학번")
+    class_set.add_argument(
+        "roster",
+        type=Path,
+        metavar="ROSTER",
+        help="a table with id or 학번, or Moodle's or Canvas's list",
+    )
+    class_set.add_argument(
+        "--gradebook", type=Path, metavar="FILE", help="Moodle's grading worksheet, to hand out by"
+    )
     _add_lab_options(class_set, sections=False)
     _add_out(class_set, "class")
     class_set.add_argument("--jobs", type=_count, metavar="N", help="default: one a core, up to 8")
 
     grade = command("grade", "grade", "Mark the students' answers against their keys.")
     grade.add_argument(
-        "answers", type=Path, metavar="ANSWERS", help="a table, or a folder of answer files"
+        "answers",
+        type=Path,
+        metavar="ANSWERS",
+        help="a downloaded zip, a folder, a table or a notebook",
     )
     grade.add_argument("--keys", type=Path, required=True, metavar="DIR", help="such as class/keys")
+    grade.add_argument(
+        "--gradebook",
+        type=Path,
+        metavar="FILE",
+        help="Moodle's grading worksheet or Canvas's gradebook",
+    )
+    grade.add_argument("--column", metavar="TITLE", help="the assignment, if FILE has several")
     _add_out(grade, "grades")
     _add_wording_options(grade, "that of the keys")
     return parser

@@ -38,13 +38,11 @@ def build(
     The arguments are the options of `logitlab build`. Bad input raises InputError.
     """
     formats = _names(formats)
-    for name, known in (*((name, FORMATS) for name in formats), (lang or "ko", get_args(Language))):
-        if name not in known:
-            raise InputError(f"'{name}' is unknown. {suggest(str(name), known)}")
+    check_names(formats, lang)
     try:
         with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
             lab = open_lab(
-                _source(table, Path(scratch)),
+                table_file(table, Path(scratch)),
                 target=None if target is None else str(target),
                 language=lang,
                 chapters=None if sections is None else _names(sections),
@@ -61,11 +59,17 @@ def build(
     return report
 
 
+def check_names(formats: Sequence[str], lang: Language | None) -> None:
+    for name, known in (*((name, FORMATS) for name in formats), (lang or "ko", get_args(Language))):
+        if name not in known:
+            raise InputError(f"'{name}' is unknown. {suggest(str(name), known)}")
+
+
 def _names(names: Sequence[str]) -> tuple[str, ...]:
     return tuple(map(str.strip, names.split(",")) if isinstance(names, str) else names)
 
 
-def _source(table: "DataFrame | Place | None", scratch: Path) -> Path | None:
+def table_file(table: "DataFrame | Place | None", scratch: Path) -> Path | None:
     if table is None or isinstance(table, str | PathLike):
         return None if table is None else Path(table).expanduser()
     from report.reading.frames import save_frame

@@ -44,7 +44,7 @@ def read_delimited(path: Path, encoding: str | None, header: bool | None) -> Tab
 @contextmanager
 def text_encoding(path: Path, setting: str | None) -> Iterator[str]:
     """The codec to open a text file with. Its failures become messages."""
-    encoding = clean(setting or "") or _encoding_of(path)
+    encoding = clean(setting or "") or encoding_of(path)
     try:
         yield "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
     except LookupError:
@@ -58,7 +58,7 @@ def text_encoding(path: Path, setting: str | None) -> Iterator[str]:
         ) from None
 
 
-def _encoding_of(path: Path) -> str:
+def encoding_of(path: Path) -> str:
     from bs4 import UnicodeDammit
 
     with path.open("rb") as file:

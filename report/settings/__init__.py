@@ -87,7 +87,13 @@ class SolverSettings(Section, frozen=True):
     start: Literal["zeros", "ones"] = "zeros"
 
 
+class QuestionSettings(Section, frozen=True):
+    text: Wording
+    points: Annotated[float, Meta(gt=0, le=1000)]
+
+
 class ClassSettings(Section, frozen=True):
+    questions: Annotated[tuple[QuestionSettings, ...], Meta(max_length=50)] = ()
     fraction: Annotated[float, Meta(gt=0, le=1)] = 0.8
 
 

@@ -3,6 +3,7 @@
 import hashlib
 import json
 import tempfile
+from collections.abc import Collection, Mapping
 from itertools import count
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from filelock import FileLock
 
 from report.errors import InputError
 from report.storage.cache import digest, file_digest
-from report.storage.staging import put_in_place
+from report.storage.staging import Content, put_in_place
 
 # Lists what earlier builds wrote, so that only those files are replaced or removed.
 MANIFEST = ".logitlab.json"
@@ -18,22 +19,29 @@ Written = dict[str, list[str]]  # a file's name, and the digests that it may hav
 
 
 def write_output(
-    folder: Path, files: dict[str, bytes], *, keep_edits: bool = False, keep_earlier: bool = False
+    folder: Path,
+    files: Mapping[str, Content],
+    *,
+    keep_edits: bool = False,
+    keep_earlier: bool = False,
+    taken_in: Collection[str] = (),
 ) -> list[str]:
     """Moves an edited file aside, and returns a line about each for the terminal.
 
     With `keep_edits`, it stays in place while our version of it is the same. With
-    `keep_earlier`, unedited files are moved aside too, since they cannot be made again.
+    `keep_earlier`, unedited files are moved aside too, since they cannot be made again. The edits
+    to files that are `taken_in` are in our version already.
     """
     folder.mkdir(parents=True, exist_ok=True)
     # Outside the folder, which gets published.
     lock = f"logitlab-{digest(str(Path.home()), str(folder.resolve()))[:24]}.lock"
     with FileLock(Path(tempfile.gettempdir()) / lock):
         before = _read_manifest(folder)
-        after = {name: [hashlib.sha256(files[name]).hexdigest()] for name in sorted(files)}
+        after = {name: [_digest(files[name])] for name in sorted(files)}
         present = {
             name: file_digest(folder / name) for name in before | after if (folder / name).is_file()
         }
+        before |= {name: [present[name]] for name in taken_in}
         changed = [name for name in files if present.get(name) != after[name][0]]
         for name in changed:
             if (folder / name).exists() and (name not in before or name not in present):
@@ -63,7 +71,13 @@ def write_output(
         return notices
 
 
-def _free_name(folder: Path, name: str, why: str, files: dict[str, bytes]) -> Path:
+def _digest(content: Content) -> str:
+    return (
+        file_digest(content) if isinstance(content, Path) else hashlib.sha256(content).hexdigest()
+    )
+
+
+def _free_name(folder: Path, name: str, why: str, files: Collection[str]) -> Path:
     names = (Path(name).with_stem(f"{Path(name).stem}.{why}-{number}") for number in count(1))
     unused = (folder / other for other in names if other.as_posix() not in files)
     return next(file for file in unused if not file.exists())

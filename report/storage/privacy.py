@@ -26,7 +26,7 @@ def check_private(out: Path, lab_folder: Path) -> None:
 def check_publishable(out: Path) -> None:
     """The other way round: a report must not be put where keys or grades already are."""
     _refuse_file(out)
-    for name in "keys/*/key.pdf", "*/key.pdf", "grades.csv":
+    for name in "keys/*/key.pdf", "*/key.pdf", "keys/*/key.html", "*/key.html", "grades.csv":
         if found := next(out.glob(name), None):
             raise InputError(
                 f"{out} gets published, and it holds {found.name}. Choose another --out."

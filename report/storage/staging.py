@@ -1,14 +1,19 @@
 """Puts files in place, all or none."""
 
+import shutil
 import tempfile
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
+from report.errors import InputError
+
+Content = bytes | Path  # a file, where it is too large to hold
+
 
 def put_in_place(
     folder: Path,
-    files: Iterable[tuple[str, bytes]],
+    files: Iterable[tuple[str, Content]],
     removed: Iterable[str] = (),
     aside: Mapping[str, Path] | None = None,
 ) -> None:
@@ -19,7 +24,10 @@ def put_in_place(
             new = next((p for p in reversed(Path(name).parents) if not (folder / p).exists()), None)
             draft = Path(staging, "folders", name) if new else Path(staging, f"new-{at}")
             draft.parent.mkdir(parents=True, exist_ok=True)
-            draft.write_bytes(content)
+            if isinstance(content, Path):
+                shutil.copyfile(content, draft)
+            else:
+                draft.write_bytes(content)
             if new:
                 moves.append((Path(staging, "folders", new), folder / new))
             else:
@@ -31,8 +39,14 @@ def put_in_place(
                 if source.exists():
                     done.append((source, target))
                     source.replace(target)
-        except BaseException:
+        except BaseException as error:
             for source, target in reversed(done):
                 with suppress(OSError):
                     target.replace(source)
+            if isinstance(error, PermissionError) and done:
+                held = next(path for path in done[-1] if not path.is_relative_to(staging))
+                raise InputError(
+                    f"{held} cannot be replaced, so nothing was changed. If it is open in Excel or "
+                    "another program, close it and run this again. If not, check its permissions."
+                ) from None
             raise

@@ -9,16 +9,17 @@ from report.course.classset.answers import ANSWER_FILE_PREFIX
 from report.course.classset.folder import HANDOUT_FILES, Bundle, handout_file, key_file
 from report.course.classset.key import DATA, RESULTS, Key
 from report.course.classset.notebook import starter_notebook
+from report.course.classset.questions import posed_questions, with_questions
 from report.course.classset.sheets import KeySheet, Memory
 from report.course.classset.variants import Course, data_csv, draw_variant, with_problems
 from report.course.classset.wording import calls_python
 from report.course.classset.worksheet import Worksheet, given_facts
-from report.errors import InputError
-from report.pipeline.render import offer_functions, render_pdf
+from report.pipeline.render import offer_functions, render_html, render_pdf
 from report.pipeline.results import results_json
 from report.pipeline.supplier import CachedSupplier
 from report.pipeline.worker import ThisProcess
 from report.storage.cache import file_digest
+from report.typesetting.document import Document
 from report.typesetting.pdf import missing_library
 
 # About twice the formulas of one student's two documents.
@@ -26,8 +27,8 @@ _shared = Memory(400)
 
 
 def make_bundle(course: Course, key: Key) -> Bundle:
-    if error := missing_library():
-        raise InputError(error)
+    no_pdf = missing_library()
+    kind, render = ("html", _page) if no_pdf else ("pdf", render_pdf)
     drawn = draw_variant(course, key.id, key.draw)
     assert drawn is not None
     variant = with_problems(drawn, key.problems)
@@ -48,7 +49,8 @@ def make_bundle(course: Course, key: Key) -> Bundle:
     }
     # Whether the coefficients are asked for, of each problem that is marked.
     asked = {problem: scheme.unique for problem, scheme in key.schemes.items()}
-    own = {"student": student, "asked": asked}
+    questions = posed_questions(course.lab.settings)
+    own = {"student": student, "asked": asked, "questions": msgspec.to_builtins(questions)}
     if calls_python(course.lab):
         from report.instructor.run import Run
 
@@ -56,7 +58,7 @@ def make_bundle(course: Course, key: Key) -> Bundle:
         offer_functions(sheet, run.call)
     sheet.compose(sheet.studies.variables() | own | {"schemes": msgspec.to_builtins(key.schemes)})
     data = data_csv(variant.dataset)
-    files = {key_file(key.id, "key.pdf"): render_pdf(sheet), key_file(key.id, DATA): data}
+    files = {key_file(key.id, f"key.{kind}"): render(sheet), key_file(key.id, DATA): data}
     # The key's captions point to these.
     for name, text in sheet.studies.read["core"]["tables"].items():
         files[key_file(key.id, f"tables/{name}")] = text.encode()
@@ -65,7 +67,10 @@ def make_bundle(course: Course, key: Key) -> Bundle:
     worksheet = Worksheet(course.lab, supplier, _shared)
     worksheet.compose(given | own)
     notebook = starter_notebook(course.lab, given, {"id": key.id, "name": key.name}, asked)
-    handout = zip(HANDOUT_FILES, (render_pdf(worksheet), data, notebook), strict=True)
+    notebook = with_questions(notebook, questions, worksheet.words["written"])
+    names = f"worksheet.{kind}", *HANDOUT_FILES[1:]
+    notebook = notebook.replace(HANDOUT_FILES[0].encode(), names[0].encode())
+    handout = zip(names, (render(worksheet), data, notebook), strict=True)
     files |= {handout_file(key.id, name): content for name, content in handout}
 
     digests = {
@@ -74,6 +79,10 @@ def make_bundle(course: Course, key: Key) -> Bundle:
     }
     key = msgspec.structs.replace(key, files=digests)
     results = results_json(core, variant=msgspec.to_builtins(key))
-    return Bundle(
-        key, {key_file(key.id, RESULTS): results} | files, [*worksheet.remarks, *worksheet.warnings]
-    )
+    remarks = [*worksheet.remarks, *worksheet.warnings]
+    remarks += [f"The worksheets and keys are HTML. {no_pdf}"] if no_pdf else []
+    return Bundle(key, {key_file(key.id, RESULTS): results} | files, remarks)
+
+
+def _page(document: Document) -> bytes:
+    return render_html(document).encode()

@@ -10,9 +10,9 @@ from report.reading.text import fold, quote_some
 
 ID_COLUMNS = ("id", "학번", "studentid", "student_id")
 LONGEST_ID = 64
-_SAFE = re.compile(r"\w([\w .@+-]*[\w-])?")
+_SAFE = re.compile(r"\w([\w .@+'-]*[\w-])?")
 # Windows' devices, with any extension, and the files that stand beside the keys' folders.
-_RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?|answers\.csv|table\.json")
+_RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?|answers\.csv|(table|questions)\.json")
 
 
 def find_column(table: Table, titles: tuple[str, ...]) -> str | None:
@@ -36,7 +36,7 @@ def objection(student_id: str) -> str | None:
     if not _SAFE.fullmatch(student_id):
         return (
             "is unsafe as a folder name. Use letters and digits, "
-            "with only spaces or - _ . @ + between them"
+            "with only spaces or - _ . @ + ' between them"
         )
     return "is a reserved file name" if _RESERVED.fullmatch(fold(student_id)) else None
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from msgspec.json import encode
 from msgspec.structs import replace
 
 from report.course.classset.answers import ANSWERS, answers_csv
@@ -11,6 +12,7 @@ from report.course.classset.folder import KEYS, files_present, is_complete, writ
 from report.course.classset.history import check_same_ids, check_same_variant, continue_class
 from report.course.classset.jobs import Crew, crew, solve_student, typeset_student
 from report.course.classset.key import Key, read_keys
+from report.course.classset.questions import QUESTIONS, posed_questions
 from report.course.classset.roster import Student
 from report.course.classset.stored_table import TABLE
 from report.course.classset.variants import Course
@@ -51,6 +53,8 @@ class ClassSet:
         if self._keys:
             keep_out_of_git(self._out)
             files = {ANSWERS: answers_csv(self._keys.values()), TABLE: self._table.encode()}
+            if questions := posed_questions(self._lab.settings):
+                files[QUESTIONS] = encode(questions)
             for notice in write_output(self._out / KEYS, files):
                 warn(notice)
         return self._outcome

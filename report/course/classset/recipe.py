@@ -37,6 +37,7 @@ def ingredients(dataset: Dataset, settings: Settings) -> Tree:
         elif section not in ("data", "report"):
             parts[f"[{section}]"] = chosen
     parts.pop("model.folds", None)  # a variant is not cross-validated
+    parts.pop("class.questions", None)  # they change no number
     return parts
 
 

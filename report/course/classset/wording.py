@@ -4,7 +4,10 @@ import re
 from pathlib import Path
 from typing import Any
 
+from msgspec import to_builtins
+
 from report.course.classset import format1
+from report.course.classset.questions import QUESTIONS, posed_questions
 from report.course.classset.recipe import chosen_settings
 from report.course.classset.solution_blocks import Guarding
 from report.settings.lab import Lab
@@ -55,4 +58,6 @@ def wording_digests(lab: Lab) -> tuple[str, str]:
         contents.append(("data.labels", digest(labels)))
     chosen = chosen_settings(lab.settings).get("report", {}).keys() - {"chapters"}
     variables = {name: value for name, value in report_variables(lab).items() if name in chosen}
+    if questions := posed_questions(lab.settings):
+        contents.append((QUESTIONS, digest(to_builtins(questions))))
     return digest(variables, contents), format1.wording_digest(variables, contents)

@@ -12,7 +12,7 @@ from report.course.classset.key import Answer, Key
 from report.course.grading.diagnosis import Examiner, load_variant
 from report.course.grading.marking import Diagnosis, Mark, mark
 from report.course.grading.submissions import Submission
-from report.reading.text import quote_some
+from report.reading.text import quote, quote_some
 
 FULL_SCORE = 100
 
@@ -27,11 +27,17 @@ class Entry:
     copies: int = 0
     unreadable_cells: tuple[str, ...] = ()
     of_a_classmate: bool = False
+    classmates: tuple[str, ...] = ()  # whose answers are among these
 
     @property
     def is_own(self) -> bool:
         """Whether it is this student's attempt at this lab."""
         return not self.of_a_classmate and self.status != "other_lab"
+
+    @property
+    def total(self) -> float:
+        """The points that `score` is out of."""
+        return FULL_SCORE
 
     @property
     def out_of(self) -> float:
@@ -62,7 +68,8 @@ class Gradebook:
             if student_id := self._register.find(one.written_id):
                 own[student_id].append(one)
             elif one.error:
-                strays.append(Entry("", "unreadable", notes=(_trouble(one),)))
+                who = one.written_id if one.upload else ""
+                strays.append(Entry(who, "unreadable", notes=(_trouble(one),)))
             else:
                 strays.append(self.marked(one))
         return [self._entry(key, own[key.id]) for key in self._keys.values()] + strays
@@ -79,15 +86,27 @@ class Gradebook:
             notes = dict.fromkeys(note for other, _ in marked for note in other.notes)
             status = "other_lab" if entry.status == "other_lab" else "repeated"
             entry = replace(entry, status=status, notes=(f"The best counts: {scores}.", *notes))
-        return replace(entry, notes=entry.notes + unread, copies=len(own))
+        mistyped = dict.fromkeys(
+            f"The id typed in {one.source} is {quote(one.typed_id)}."
+            for one in submissions
+            if one.typed_id and self._register.find(one.typed_id) != key.id
+        )
+        return replace(
+            entry,
+            notes=(*entry.notes, *unread, *mistyped),
+            copies=len(own),
+            classmates=tuple(sorted({one for other, _ in marked for one in other.classmates})),
+        )
 
     def _marked(self, key: Key, submission: Submission) -> Entry:
         answers = {problem: submission.answer(problem, key) for problem in key.schemes}
         marks, notes = dict.fromkeys(answers, Mark(0, "wrong")), []
+        classmates = []
         for problem, answer in list(answers.items()):
             right = key.schemes[problem].accepts(answer)
             if not right and (owners := self._owners(problem, answer)):
                 notes.append(f"{problem} is the answer of {quote_some(owners)}.")
+                classmates += owners
                 del answers[problem]
         marks |= self._marks(key, answers)
         earned = any(given.credit for given in marks.values())
@@ -107,6 +126,7 @@ class Gradebook:
             tuple(notes),
             unreadable_cells=cells,
             of_a_classmate=borrowed,
+            classmates=tuple(classmates),
         )
 
     def _marks(self, key: Key, answers: dict[str, Answer]) -> dict[str, Mark]:

@@ -12,6 +12,7 @@ from report.course.classset.ids import Register
 from report.course.classset.key import Key
 from report.course.grading.gradebook import Entry
 from report.course.grading.submissions import Submission
+from report.course.grading.written import Answers, Marks, gather
 from report.errors import InputError
 
 RECORD = "answers.json"
@@ -23,6 +24,7 @@ class _Stored(msgspec.Struct):
     recipe: dict[str, str]
     students: list[str]
     submissions: list[Submission]
+    marks: Marks = {}  # of the written answers
 
 
 class Record:
@@ -30,20 +32,24 @@ class Record:
         self._out, self._students, self._register = out.resolve(), list(keys), Register(keys)
         self._recipe = next(iter(keys.values())).recipe
         self.submissions: list[Submission] = []
+        self.marks: Marks = {}
         self.found = (out / RECORD).is_file()
         if self.found:
             stored = _read(out / RECORD)
             if stored.recipe != self._recipe or keys.keys().isdisjoint(stored.students):
                 raise InputError(f"{out} holds the grades of another class. Choose another --out.")
-            self.submissions = stored.submissions
+            self.submissions, self.marks = stored.submissions, stored.marks
 
     def add(self, handed_in: list[Submission], marked: Callable[[Submission], Entry]) -> None:
-        fresh = [replace(one, file=self._place(one.file)) for one in handed_in]
+        fresh = [
+            one if one.upload else replace(one, file=self._place(one.file)) for one in handed_in
+        ]
         files = {one.file for one in fresh}
         answered = [(self._student(one), one) for one in fresh if not one.error]
 
         def is_replaced(old: Submission) -> bool:
-            changed_or_gone = old.file in files or not (self._out / old.file).exists()
+            gone = not old.upload and not (self._out / old.file).exists()
+            changed_or_gone = old.file in files or gone
             if old.error:
                 return changed_or_gone
             student = self._student(old)
@@ -57,10 +63,22 @@ class Record:
             # Its id was corrected. But if it earned marks, then the other is the copy.
             return bool(copies and old.numbers) and changed_or_gone and not marked(old).score
 
+        written = self.written_answers()
         self.submissions = [old for old in self.submissions if not is_replaced(old)] + fresh
+        # A table that replaces a notebook does not take back what was written in it.
+        lost = written.keys() - self.written_answers().keys()
+        for at, (student, one) in enumerate(self.by_student()):
+            if student in lost and not one.is_notebook:
+                self.submissions[at] = replace(one, written=dict(written[student]))
+
+    def by_student(self) -> list[tuple[str, Submission]]:
+        return [(self._student(one), one) for one in self.submissions]
+
+    def written_answers(self) -> Answers:
+        return gather((student, one.written) for student, one in self.by_student())
 
     def encode(self) -> bytes:
-        stored = _Stored(RECORD_FORMAT, self._recipe, self._students, self.submissions)
+        stored = _Stored(RECORD_FORMAT, self._recipe, self._students, self.submissions, self.marks)
         return msgspec.json.format(msgspec.json.encode(stored), indent=1) + b"\n"
 
     def _student(self, submission: Submission) -> str:

@@ -1,30 +1,34 @@
-"""What was handed in: the rows of one table, or of every table in a folder."""
+"""What was handed in: each row of a table of answers."""
 
 import re
 from pathlib import Path
 
 from msgspec import Struct
 
-from report.course.classset.answers import ANSWER_FILE_PREFIX, answer_columns
-from report.course.classset.folder import HANDOUT_FILES
+from report.course.classset.answers import answer_columns
 from report.course.classset.ids import id_column
 from report.course.classset.key import Answer, Key
+from report.course.lms.listing import Upload
 from report.errors import InputError
 from report.reading import parse_number, read_table
 from report.reading.numbers import Mark
 from report.reading.text import fold
 
-_TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".parquet")
 _NUMBER_COLUMN = re.compile(r"lambda|.+_(objective|beta_\d{1,6})")
 
 
-class Submission(Struct, frozen=True):
-    file: str
+class Submission(Struct, frozen=True, omit_defaults=True):
+    file: str  # or the uploader, since a later download replaces what they had uploaded
     source: str  # as the notes name it
-    written_id: str
+    written_id: str  # or the uploader's id, where a system says who that is
     # The filled cells, by folded column name. None is one that holds no number.
     numbers: dict[str, float | None] = {}
     error: str = ""  # why its file cannot be read
+    extra: bool = False  # whether it is a kind of file that holds no answers
+    is_notebook: bool = False
+    written: dict[int, str] = {}  # the answers to the written questions
+    upload: Upload | None = None
+    typed_id: str = ""  # in an upload
 
     def answer(self, problem: str, key: Key) -> Answer:
         columns = answer_columns(problem, key.coefficients)
@@ -46,30 +50,7 @@ class Submission(Struct, frozen=True):
         return max((int(name.rpartition("_")[2]) + 1 for name in filled), default=0)
 
 
-def read_submissions(path: Path) -> list[Submission]:
-    """A bad file in a folder is one student's problem. A bad single table is bad input."""
-    if not path.is_dir():
-        return _read_file(path, path.name)
-    found = []
-    for file in sorted(path.rglob("*")):
-        place = file.relative_to(path)
-        hidden = any(part.startswith(".") for part in place.parts)
-        if hidden or file.is_dir() or file.name in HANDOUT_FILES:
-            continue
-        source = (path.resolve().name / place).as_posix()
-        try:
-            if file.suffix.lower() not in _TABLES:
-                raise InputError(f"{file.name} is not a table of answers.")
-            found += _read_file(file, source)
-        except InputError as error:
-            named = file.stem.removeprefix(ANSWER_FILE_PREFIX)
-            found.append(Submission(str(file.resolve()), source, named, error=str(error)))
-    if not found:
-        raise InputError(f"{path} holds no answer files.")
-    return found
-
-
-def _read_file(file: Path, source: str) -> list[Submission]:
+def read_submissions(file: Path) -> list[Submission]:
     table = read_table(file)
     ids = table.cells(id_column(table))
     columns = {fold(name): table.cells(name) for name in table.names}
@@ -83,7 +64,7 @@ def _read_file(file: Path, source: str) -> list[Submission]:
     return [
         Submission(
             str(file.resolve()),
-            f"{source}, {table.line_word} {table.lines[row]}",
+            f"{file.name}, {table.line_word} {table.lines[row]}",
             written_id,
             _numbers({name: cells[row] for name, cells in columns.items() if cells[row]}, stored),
         )

@@ -1,26 +1,28 @@
-"""A gradebook as grades.csv, as feedback, and as lines for the terminal."""
+"""A gradebook as grades.csv, and as feedback."""
 
 from report.course.classset.wording import PlainTemplates
-from report.course.grading.gradebook import Entry
-from report.reading.text import quote
+from report.course.grading.standing import Standing
 from report.storage.spreadsheet import csv_text
 
 
-def grades_csv(entries: list[Entry]) -> bytes:
-    problems = next(list(entry.key.problems) for entry in entries if entry.key)
-    header = "id", "name", "score", "status", *problems, "mistakes", "notes", "id_text"
-    return csv_text([header, *(_row(entry, problems) for entry in entries)]).encode()
+def grades_csv(standings: list[Standing]) -> bytes:
+    problems = next(list(one.entry.key.problems) for one in standings if one.entry.key)
+    parts = [*problems, *(f"Q{part.question.number}" for part in standings[0].written)]
+    header = "id", "name", "score", "status", *parts, "mistakes", "notes", "id_text"
+    return csv_text([header, *(_row(one, parts) for one in standings)]).encode()
 
 
-def _row(entry: Entry, problems: list[str]) -> list[object]:
+def _row(standing: Standing, parts: list[str]) -> list[object]:
+    entry = standing.entry
+    written = {f"Q{part.question.number}": part.points for part in standing.written}
     points = {p: round(mark.credit * entry.out_of, 1) for p, mark in entry.marks.items()}
     mistakes = [f"{p}: {m.verdict}" for p, m in entry.marks.items() if m.verdict != "correct"]
     return [
         entry.id,
         entry.key.name if entry.key else "",
-        entry.score if entry.key else None,
+        standing.score if entry.key else None,
         entry.status,
-        *map(points.get, problems),
+        *(written.get(part, points.get(part)) for part in parts),
         "; ".join(mistakes),
         " ".join(entry.notes),
         # Excel takes 007 for 7 however it is quoted, so this column repeats the id as text.
@@ -28,7 +30,8 @@ def _row(entry: Entry, problems: list[str]) -> list[object]:
     ]
 
 
-def feedback(entry: Entry, templates: PlainTemplates) -> bytes:
+def feedback(standing: Standing, templates: PlainTemplates) -> str:
+    entry = standing.entry
     marks = [
         {
             "problem": problem,
@@ -39,29 +42,31 @@ def feedback(entry: Entry, templates: PlainTemplates) -> bytes:
         }
         for problem, mark in entry.marks.items()
     ]
-    return templates.render(
+    text = templates.render(
         "feedback.txt",
         id=entry.id,
         name=entry.key.name if entry.key else "",
-        score=_points(entry.score),
+        score=_points(standing.score),
         status=entry.status,
         copies=entry.copies,
         unreadable_cells=entry.unreadable_cells,
         marks=marks,
-    ).encode()
+    )
+    return text + _written_feedback(standing, templates) if standing.written else text
 
 
-def summary(entries: list[Entry]) -> list[str]:
-    lines = [
-        " ".join([entry.status.capitalize().replace("_", " "), *[quote(entry.id)] * bool(entry.id)])
-        + (f": {' '.join(entry.notes)}" if entry.notes else "")
-        for entry in entries
-        if entry.status != "graded" or entry.notes
+def _written_feedback(standing: Standing, templates: PlainTemplates) -> str:
+    parts = [
+        {
+            "number": part.question.number,
+            "points": None if part.points is None else f"{part.points:g}",
+            "out_of": f"{part.question.points:g}",
+            "blank": not part.answered and part.typed.mark is None,
+            "comment": part.typed.comment,
+        }
+        for part in standing.written
     ]
-    scores = [entry.score for entry in entries if entry.marks]
-    students = sum(entry.key is not None for entry in entries)
-    mean = f", with a mean of {sum(scores) / len(scores):.1f}" if scores else ""
-    return [*lines, f"Marked {len(scores)} of {students} students{mean}."]
+    return templates.render("written.txt", parts=parts, total=_points(standing.total))
 
 
 def _points(value: float) -> str:

@@ -49,7 +49,7 @@ def worksheet_of(course):
     supplier = CachedSupplier(STORE, ThisProcess(), name, "report.studies.session:study", variant)
     sheet = Worksheet(course.lab, supplier, STORE)
     given = given_facts(supplier.study("core")()["facts"])
-    sheet.compose(given | {"student": STUDENT, "asked": asked})
+    sheet.compose(given | {"student": STUDENT, "asked": asked, "questions": []})
     return sheet.html("print"), sheet.remarks, supplier
 
 
