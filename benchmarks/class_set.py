@@ -37,7 +37,7 @@ def run_class(folder: Path, students: int, jobs: int) -> tuple[float, float, int
 
 
 def run_grade(folder: Path) -> tuple[float, float, int]:
-    """Notebooks with a plot each. Every other one is wrong throughout, so all mistakes are tried."""
+    """Notebooks with a plot each. Every other one is wrong throughout, which costs the most."""
     with (folder / "keys" / "answers.csv").open(encoding="utf-8-sig", newline="") as file:
         right = list(csv.DictReader(file))
     with ZipFile(folder / "download.zip", "w", ZIP_DEFLATED) as download:

@@ -44,6 +44,8 @@ def read_sheet(path: Path) -> Sheet:
         raise InputError(f"{path} is not a file.")
     check_limit(path.name, path.stat().st_size, MAX_SHEET_BYTES, "bytes", "Is it the right file?")
     content = path.read_bytes()
+    if content.startswith(b"PK\x03\x04"):
+        raise InputError(f"{path.name} is a workbook or a zip. Give the CSV file.")
     encoding = "utf-8-sig" if content.startswith(codecs.BOM_UTF8) else encoding_of(path)
     usual = csv.field_size_limit(MAX_SHEET_BYTES)  # a cell may hold an essay
     try:

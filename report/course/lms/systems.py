@@ -7,25 +7,31 @@ from pathlib import Path
 from report.course.lms import canvas, moodle
 from report.course.lms.listing import BLIND, TEAM, Listing, Upload
 from report.errors import InputError
-from report.reading.sheet import read_sheet
+from report.reading.sheet import Sheet, read_sheet
 from report.reading.text import fold
 
 SYSTEMS = moodle.Worksheet, canvas.Gradebook
 
 
 def find_listing(path: Path) -> Listing | None:
+    if path.suffix.lower() not in (".csv", ".tsv", ".txt"):
+        return None
     try:
         sheet = read_sheet(path)
-    except InputError:  # it may be a table of another kind
+    except InputError:  # the reader of tables knows more kinds, and has its own complaints
         return None
+    return _recognised(sheet)
+
+
+def _recognised(sheet: Sheet) -> Listing | None:
     return next((system(sheet) for system in SYSTEMS if system.fits(sheet)), None)
 
 
 def read_listing(path: Path) -> Listing:
-    if listing := find_listing(path):
+    if listing := _recognised(read_sheet(path)):
         return listing
     raise InputError(
-        f"{read_sheet(path).file} is neither Moodle's grading worksheet nor Canvas's gradebook. "
+        f"{path.name} is neither Moodle's grading worksheet nor Canvas's gradebook. "
         "Give the CSV file as it was downloaded."
     )
 

@@ -10,7 +10,7 @@ from tests.report.course.classset.support import write_rows
 def test_a_korean_csv_keeps_leading_zeros(tmp_path):
     file = tmp_path / "명단.csv"
     file.write_bytes("번호,학번,성명\n1,0012,학생 하나\n2,0340,학생 둘\n".encode("cp949"))
-    assert read_roster(file) == [("0012", "학생 하나"), ("0340", "학생 둘")]
+    assert read_roster(file) == [("0012", "학생 하나", ""), ("0340", "학생 둘", "")]
 
 
 def test_a_workbook_gives_ids_as_its_cells_show_them(tmp_path):
@@ -18,7 +18,7 @@ def test_a_workbook_gives_ids_as_its_cells_show_them(tmp_path):
     for row in (["ID"], ["007"], [20240001]):
         book.active.append(row)
     book.save(tmp_path / "roster.xlsx")
-    assert read_roster(tmp_path / "roster.xlsx") == [("007", ""), ("20240001", "")]
+    assert read_roster(tmp_path / "roster.xlsx") == [("007", "", ""), ("20240001", "", "")]
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.report.course.classset.support import bundled_class, logitlab, read_rows, write_rows
+from tests.report.course.grading.downloads import WORKSHEET, zipped
 
 
 @pytest.fixture(scope="session")
@@ -32,3 +33,17 @@ def table(tmp_path):
         return write_rows(tmp_path / name, [rows[0].keys(), *(row.values() for row in rows)])
 
     return write
+
+
+@pytest.fixture
+def hand_in(keys, tmp_path):
+    """Grades a download of these files with this gradebook, and gives the exit status."""
+
+    def run(files, gradebook=WORKSHEET, *options, keys=keys, name="download.zip"):
+        (tmp_path / name).write_bytes(files if isinstance(files, bytes) else zipped(files))
+        content = gradebook if isinstance(gradebook, bytes) else gradebook.encode()
+        (tmp_path / "book.csv").write_bytes(content)
+        places = "--keys", keys, "--gradebook", tmp_path / "book.csv", "--out", tmp_path / "grades"
+        return logitlab("grade", tmp_path / name, *places, "--lang", "en", *options)
+
+    return run
