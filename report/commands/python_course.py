@@ -2,7 +2,7 @@
 
 import tempfile
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,6 +11,7 @@ from report.commands.python import Place, check_names, table_file
 from report.errors import InputError
 from report.messages import held_warnings, warn
 from report.settings import Language
+from report.settings.assignments import from_mapping
 from report.settings.lab import open_lab
 
 if TYPE_CHECKING:
@@ -29,6 +30,7 @@ def make_class(
     gradebook: Place | None = None,
     lang: Language | None = None,
     templates: Place | None = None,
+    settings: Mapping[str, object] | None = None,
     jobs: int | None = None,
 ) -> "MadeClass":
     """The arguments are the options of `logitlab class`. Bad input raises InputError."""
@@ -42,6 +44,7 @@ def make_class(
             target=None if target is None else str(target),
             language=lang,
             templates=_path(templates),
+            assignments=list(from_mapping(settings or {})),
         )
         (scratch / "roster").mkdir()
         if not (file := table_file(roster, scratch / "roster")):
