@@ -41,11 +41,11 @@ def collect(path: Path, listing: Listing | None, people: Mapping[str, Person]) -
             names.append(_outermost_name(found))
             groups[found.owner] += _read(found, top, Path(scratch))
     uploads = [one.upload for group in groups.values() for one in group if one.upload]
-    if listing or is_zip(path.name):
-        refuse_blind(top, names)
     if listing:
         check_download(top, listing, uploads, names)
-    elif any(system.upload(name, False) for name in names for system in SYSTEMS):
+    elif is_zip(path.name):
+        refuse_blind(top, names)
+    if not listing and any(system.upload(name, False) for name in names for system in SYSTEMS):
         warn("Without --gradebook, a file counts for the id typed in it, whoever uploaded it.")
     ids = {person.number: student for student, person in people.items()}
     handed_in = [

@@ -47,6 +47,7 @@ def check_download(
     """Most uploaders must be listed under their own name: a team's number may be anyone's too."""
     file = listing.sheet.file
     if not uploads:
+        refuse_blind(download, names)
         for other in SYSTEMS:
             if 2 * sum(bool(other.upload(name, False)) for name in names) > len(names):
                 raise InputError(f"{download} is from {other.system}, and {file} is not.")
@@ -57,6 +58,7 @@ def check_download(
     agreeing = sum(_is_alike(uploaders[number], listed[number]) for number in known)
     if 2 * agreeing >= len(uploaders):
         return
+    refuse_blind(download, names)
     students = sum(any(_is_alike(u, name) for name in listed.values()) for u in uploaders.values())
     if 2 * students >= len(uploaders):
         raise InputError(
