@@ -36,13 +36,14 @@ def run_class(folder: Path, students: int, jobs: int) -> tuple[float, float, int
     return measure("class", folder / "roster.csv", "--jobs", jobs, "--out", folder)
 
 
-def run_grade(folder: Path) -> tuple[float, float, int]:
-    """Notebooks with a plot each. Every other one is wrong throughout, which costs the most."""
+def run_grade(folder: Path, wrong: float) -> tuple[float, float, int]:
+    """Notebooks with a plot each. The share `wrong` is wrong throughout, which costs the most."""
     with (folder / "keys" / "answers.csv").open(encoding="utf-8-sig", newline="") as file:
         right = list(csv.DictReader(file))
     with ZipFile(folder / "download.zip", "w", ZIP_DEFLATED) as download:
         for n, row in enumerate(right, 1):
-            cells = {k: float(v) * (1 + n % 2 / 5) for k, v in row.items() if "_" in k and v}
+            factor = 1.2 if n <= wrong * len(right) else 1
+            cells = {k: float(v) * factor for k, v in row.items() if "_" in k and v}
             table = f"id,{','.join(cells)}\n{row['id']},{','.join(map(str, cells.values()))}"
             printed = {
                 "output_type": "stream",
@@ -55,7 +56,14 @@ def run_grade(folder: Path) -> tuple[float, float, int]:
             download.writestr(
                 f"학생 {n}_{n}_assignsubmission_file/과제.ipynb", json.dumps(notebook)
             )
-    options = "--keys", folder, "--gradebook", folder / "roster.csv", "--out", folder / "grades"
+    options = (
+        "--keys",
+        folder,
+        "--gradebook",
+        folder / "roster.csv",
+        "--out",
+        folder / f"grades-{wrong}",
+    )
     return measure("grade", folder / "download.zip", *options)
 
 
@@ -86,10 +94,11 @@ def main() -> None:
         for size, students in ("small", options.small), ("large", options.large):
             made = run_class(Path(scratch, size), students, options.jobs)
             each = made[0] / students
-            for run, (seconds, cpu, peak) in (
-                ("class", made),
-                ("grade", run_grade(Path(scratch, size))),
-            ):
+            runs = {"class": made} | {
+                f"grade, {wrong:.0%} wrong": run_grade(Path(scratch, size), wrong)
+                for wrong in (0, 0.25)
+            }
+            for run, (seconds, cpu, peak) in runs.items():
                 figures = f"{seconds:.1f} | {cpu:.1f} | {seconds / students:.2f} | {peak / 1e6:.0f}"
                 print(f"| {run} | {students} | {figures} MB |", flush=True)
         if options.turns:

@@ -7,6 +7,7 @@ from contextlib import closing, contextmanager
 from hashlib import sha256
 from typing import Any
 
+from joblib import cpu_count
 from threadpoolctl import threadpool_limits
 
 from report import messages
@@ -19,6 +20,12 @@ from report.pipeline.worker import Pending, Runner, ThisProcess, Worker
 
 # Jobs that wait for each process. Their results are held until they are written.
 _AHEAD = 2
+# Each worker holds the typesetter and the numerical libraries, so more must be asked for.
+MOST_DEFAULT_JOBS = 8
+
+
+def default_jobs() -> int:
+    return min(int(cpu_count()), MOST_DEFAULT_JOBS)
 
 
 class Crew:
@@ -26,10 +33,10 @@ class Crew:
         self._runner, self._size = runner, size
 
     def each(self, function: Any, jobs: Iterable[tuple[object, ...]]) -> Iterator[Any]:
-        """The results of a function of this module, in order."""
+        """The results of a module-level function, in order."""
         waiting: deque[Pending] = deque()
         for job in jobs:
-            waiting.append(self._runner.submit(f"{__name__}:{function.__name__}", *job))
+            waiting.append(self._runner.submit(f"{function.__module__}:{function.__name__}", *job))
             if len(waiting) > _AHEAD * self._size:
                 yield waiting.popleft()()
         while waiting:

@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from joblib import cpu_count
-
 from report.course.classset.delivery import deliver
 from report.course.classset.folder import KEYS
 from report.course.classset.ids import Register
+from report.course.classset.jobs import default_jobs
 from report.course.classset.key import read_keys
 from report.course.classset.making import ClassSet
 from report.course.classset.roster import read_roster
@@ -17,9 +16,6 @@ from report.errors import InputError
 from report.settings.lab import Lab
 from report.settings.lines import setting_lines
 from report.storage.privacy import check_private
-
-# Each worker holds the typesetter and the numerical libraries, so more must be asked for.
-MOST_DEFAULT_JOBS = 8
 
 
 @dataclass(frozen=True)
@@ -41,6 +37,6 @@ def make_class(
             raise InputError("Canvas cannot hand out files. Leave --gradebook out.")
         listing.students(Register(student.id for student in students).find)  # refuses early
     with setting_lines(lab.file, lab.overridden):
-        outcome = ClassSet(lab, out).update(students, jobs or min(cpu_count(), MOST_DEFAULT_JOBS))
+        outcome = ClassSet(lab, out).update(students, jobs or default_jobs())
     delivery = deliver(out, read_keys(out / KEYS), students, listing)
     return MadeClass(outcome.written, outcome.kept, outcome.failed, delivery)

@@ -54,10 +54,13 @@ class Gradebook:
         self._folder, self._keys = folder, keys
         self._register = Register(keys)
         self._examiners: dict[tuple[str, str], Examiner] = {}
+        self.known: dict[object, Entry] = {}  # by the submissions' identities
 
     def marked(self, submission: Submission) -> Entry:
         if student_id := self._register.find(submission.written_id):
-            return self._marked(self._keys[student_id], submission)
+            if submission.identity not in self.known:
+                self.known[submission.identity] = self._marked(self._keys[student_id], submission)
+            return self.known[submission.identity]
         note = f"{submission.source}: no key matches this id."
         return Entry(submission.written_id, "unknown", notes=(note,))
 
@@ -76,7 +79,7 @@ class Gradebook:
 
     def _entry(self, key: Key, submissions: list[Submission]) -> Entry:
         unread = tuple(_trouble(one) for one in submissions if one.error)
-        marked = [(self._marked(key, one), one.source) for one in submissions if not one.error]
+        marked = [(self.marked(one), one.source) for one in submissions if not one.error]
         if not marked:
             return Entry(key.id, "unreadable" if unread else "missing", key, notes=unread)
         own = [entry for entry, _ in marked if entry.is_own]

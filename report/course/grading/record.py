@@ -57,6 +57,8 @@ class Record:
             if student in copies:
                 return True
             later = [one for owner, one in answered if (owner, one.file) == (student, old.file)]
+            if later and old.upload:
+                return True
             # A classmate's slip of the id, or another lab's file, must not displace an answer.
             if later and (any(marked(one).is_own for one in later) or not marked(old).score):
                 return True

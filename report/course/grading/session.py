@@ -16,6 +16,7 @@ from report.course.grading.gradebook import Gradebook
 from report.course.grading.overview import overview
 from report.course.grading.record import RECORD, Record
 from report.course.grading.returning import FEEDBACK_ZIP, GRADEBOOK, Return
+from report.course.grading.sharing import mark_ahead
 from report.course.grading.standing import standing
 from report.course.grading.writing import feedback, grades_csv
 from report.course.grading.written import WRITTEN, flag_changes, take_marks, written_csv
@@ -66,6 +67,7 @@ def grade(
         warn(f"Marks are read from {sheet} alone. Save {sheet.stem}.xlsx as that file.")
     with threadpool_limits(1):  # the tables are small
         record.add(collect(answers, listing, people), marker.marked)
+        mark_ahead(marker, folder, keys, record.by_student())
         entries = marker.entries(record.submissions)
     written = record.written_answers()
     if record.found:

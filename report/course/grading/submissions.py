@@ -44,6 +44,11 @@ class Submission(Struct, frozen=True, omit_defaults=True):
         ]
 
     @property
+    def identity(self) -> object:
+        """All that its marks and their notes depend on."""
+        return self.written_id, self.source, frozenset(self.numbers.items())
+
+    @property
     def terms(self) -> int:
         """How many coefficients its longest answer has."""
         filled = (name for name in self.numbers if "_beta_" in name)

@@ -1,5 +1,6 @@
 import json
 import random
+import shutil
 import unicodedata
 from itertools import pairwise
 from pathlib import Path
@@ -9,7 +10,7 @@ import nbformat
 import pytest
 
 import logitlab as api
-from report.course.grading import unpacking
+from report.course.grading import sharing, unpacking
 from report.course.grading.notebooks import read_notebook
 from tests.report.course.classset.support import logitlab, read_rows, snapshot
 from tests.report.course.grading.downloads import (
@@ -127,6 +128,17 @@ def test_a_later_download_replaces_an_upload_and_keeps_the_others(hand_in, right
     first, second = outline(out)
     assert (first[1], second[1]) == ("graded", "unreadable")
     assert float(first[2]) < 100
+
+
+def test_workers_give_the_marks_that_one_process_gives(grade, table, right, out, monkeypatch):
+    file = table(*(row | {"A_beta_1": ""} for row in right.values()))
+    alone = grade(file)
+    shutil.rmtree(out)
+    monkeypatch.setattr(sharing, "WRONG_ANSWERS_A_PROCESS", 1)
+    monkeypatch.setattr(sharing, "default_jobs", lambda: 2)
+    monkeypatch.setattr(sharing.Gradebook, "_marked", None)  # so that only they can
+    assert grade(file) == alone
+    assert all(0 < float(row["score"]) < 100 for row in alone)
 
 
 def test_marks_that_are_there_are_kept_or_named(hand_in, right, out, capsys):
