@@ -6,7 +6,10 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from report.errors import InputError
+_HELD = (
+    "it cannot be replaced, so nothing was changed. If it is open in Excel or another program, "
+    "close it and run this again. If not, check its permissions."
+)
 
 Content = bytes | Path  # a file, where it is too large to hold
 
@@ -45,8 +48,5 @@ def put_in_place(
                     target.replace(source)
             if isinstance(error, PermissionError) and done:
                 held = next(path for path in done[-1] if not path.is_relative_to(staging))
-                raise InputError(
-                    f"{held} cannot be replaced, so nothing was changed. If it is open in Excel or "
-                    "another program, close it and run this again. If not, check its permissions."
-                ) from None
+                raise PermissionError(error.errno, _HELD, str(held)) from None
             raise

@@ -35,7 +35,7 @@ class Standing:
 
     @property
     def score(self) -> float:
-        return round(100 * self.share, 1)
+        return round(100 * self.share, 1) if self.entry.marks or self.share else 0
 
     @property
     def waiting(self) -> int:

@@ -210,7 +210,7 @@ def nested(depth):
 def test_one_bad_file_costs_no_one_else(hand_in, right, out, monkeypatch, name, content, said):
     monkeypatch.setattr(unpacking, "MAX_FILE_BYTES", 100_000)
     assert hand_in({f"{FIRST}/a.csv": as_csv(right["007"]), f"{SECOND}/{name}": content}) == 0
-    assert outline(out) == [BOTH_RIGHT[0], ("ab1", "unreadable", "0.0")]
+    assert outline(out) == [BOTH_RIGHT[0], ("ab1", "unreadable", "0")]
     assert said in read_rows(out / "grades.csv")[1]["notes"]
     assert not list(out.parent.parent.rglob("escaped.csv"))
 
@@ -267,7 +267,7 @@ def test_a_sheet_that_is_open_is_named_and_nothing_changes(
     monkeypatch.setattr(Path, "replace", as_on_windows)
     assert hand_in({f"{SECOND}/a.csv": as_csv(right["ab1"])}) == 2
     said = capsys.readouterr().err
-    assert "grades.csv cannot be replaced" in said
+    assert "grades.csv: it cannot be replaced" in said
     assert "open in Excel" in said
     assert snapshot(out) == before
 
