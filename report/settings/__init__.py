@@ -9,6 +9,7 @@ CHAPTERS = ("theory", "data", "a", "b", "c", "methods", "model", "pitfalls", "ch
 INTERCEPT = "(intercept)"  # the first of the terms
 
 Positive = Annotated[float, Meta(gt=0, le=1e300)]
+Points = Annotated[float, Meta(ge=0, le=1000)]
 Language = Literal["ko", "en"]
 # One text, or one for each language.
 Wording = str | dict[Language, str]
@@ -83,6 +84,23 @@ class ProblemSettings(MethodSettings, frozen=True):
     l2: Positive | None = None
 
 
+class PointSettings(Section, frozen=True):
+    """Of each part of an assignment, over all its problems."""
+
+    objective: Points = 15
+    gradient: Points = 20
+    iterates: Points = 30
+    answer: Points = 35
+
+    def __post_init__(self) -> None:
+        if not self.total:
+            raise ValueError("at least one part needs points")
+
+    @property
+    def total(self) -> float:
+        return self.objective + self.gradient + self.iterates + self.answer
+
+
 class SolverSettings(Section, frozen=True):
     start: Literal["zeros", "ones"] = "zeros"
 
@@ -95,6 +113,7 @@ class QuestionSettings(Section, frozen=True):
 class ClassSettings(Section, frozen=True):
     questions: Annotated[tuple[QuestionSettings, ...], Meta(max_length=50)] = ()
     fraction: Annotated[float, Meta(gt=0, le=1)] = 0.8
+    points: PointSettings = PointSettings()
 
 
 class Settings(Section, frozen=True):

@@ -30,5 +30,3 @@ def test_the_page_is_whole_and_makes_no_request(browser, address):
     page.locator("nav a[href='#pitfalls']").click()
     expect(page.locator("h2#pitfalls")).to_be_in_viewport()
     expect(page.locator("nav")).to_be_in_viewport()
-
-

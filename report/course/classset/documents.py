@@ -36,7 +36,7 @@ def make_bundle(course: Course, key: Key) -> Bundle:
     # In this process, since the other cores have students of their own.
     name = uuid4().hex  # students share figures, but never a study
     supplier = CachedSupplier(_shared, ThisProcess(), name, "report.studies.session:study", variant)
-    sheet = KeySheet(course.lab, supplier, _shared)
+    sheet = KeySheet(course.lab, supplier, _shared, key.points)
     core = sheet.studies.core
     if failed := [check["name"] for check in core["checks"] if not check["passed"]]:
         return Bundle(key, failed_checks=failed)
@@ -64,9 +64,9 @@ def make_bundle(course: Course, key: Key) -> Bundle:
         files[key_file(key.id, f"tables/{name}")] = text.encode()
 
     given = given_facts(core)
-    worksheet = Worksheet(course.lab, supplier, _shared)
+    worksheet = Worksheet(course.lab, supplier, _shared, key.points)
     worksheet.compose(given | own)
-    notebook = starter_notebook(course.lab, given, {"id": key.id, "name": key.name}, asked)
+    notebook = starter_notebook(course.lab, given, key, variant)
     notebook = with_questions(notebook, questions, worksheet.words["written"])
     names = f"worksheet.{kind}", *HANDOUT_FILES[1:]
     notebook = notebook.replace(HANDOUT_FILES[0].encode(), names[0].encode())

@@ -8,14 +8,16 @@ from hashlib import sha256
 from typing import Any
 
 from joblib import cpu_count
+from msgspec.structs import replace
 from threadpoolctl import threadpool_limits
 
 from report import messages
 from report.course.classset.folder import Bundle
 from report.course.classset.key import Key
+from report.course.classset.probes import draw_point, probe_at
 from report.course.classset.roster import Student
 from report.course.classset.tolerances import marking_schemes
-from report.course.classset.variants import Course, data_csv, find_variant
+from report.course.classset.variants import Course, data_csv, find_variant, own_generator
 from report.pipeline.worker import Pending, Runner, ThisProcess, Worker
 
 # Jobs that wait for each process. Their results are held until they are written.
@@ -55,6 +57,13 @@ def crew(size: int, apart: bool = False) -> Iterator[Crew]:
 
 def solve_student(course: Course, student: Student, recipe: dict[str, str]) -> Key:
     draw, variant = find_variant(course, student.id)
+    schemes = marking_schemes(variant)
+    if course.marks_method:
+        point = draw_point(variant.design, own_generator(course, student.id, "probe"))
+        schemes = {
+            name: replace(scheme, probe=probe_at(variant.problems[name], point))
+            for name, scheme in schemes.items()
+        }
     return Key(
         id=student.id,
         name=student.name,
@@ -66,7 +75,8 @@ def solve_student(course: Course, student: Student, recipe: dict[str, str]) -> K
         model=variant.settings.model,
         solver=variant.settings.solver,
         problems=variant.settings.problems,
-        schemes=marking_schemes(variant),
+        schemes=schemes,
+        points=course.lab.settings.class_set.points if course.marks_method else None,
     )
 
 

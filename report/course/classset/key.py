@@ -15,6 +15,7 @@ from report.settings import (
     DataSettings,
     Language,
     ModelSettings,
+    PointSettings,
     ProblemSettings,
     Settings,
     SolverSettings,
@@ -23,7 +24,36 @@ from report.settings.problems import join_solver_tables
 from solvers.ties import settled
 
 RESULTS, DATA = "results.json", "data.csv"
-KEY_FORMAT = 2
+KEY_FORMAT = 3
+# Up to this format, a set marks where a student ends and not how they got there.
+END_POINT_FORMAT = 2
+ITERATES = 3
+
+
+class Working(Struct, frozen=True):
+    """What a student's functions returned at the probe."""
+
+    first_row: Sequence[float | None]  # of X
+    objective: float | None
+    gradient: Sequence[float | None]
+    path: Sequence[Sequence[float | None]]
+
+
+class Probe(Struct, frozen=True):
+    """A point of the student's own, and what right functions return there."""
+
+    first_row: list[float]
+    point: list[float]
+    objective: float
+    gradient: list[float]  # less that of a row which is held at 0
+    paths: list[list[list[float]]]  # the first iterates of each right run from it, the taught first
+    tolerance: float
+    path_tolerance: float
+
+    @property
+    def working(self) -> Working:
+        held = [0.0] * (len(self.point) - len(self.gradient))
+        return Working(self.first_row, self.objective, held + self.gradient, self.paths[0])
 
 
 class Answer(Struct, frozen=True):
@@ -31,6 +61,7 @@ class Answer(Struct, frozen=True):
 
     objective: float | None
     coef: Sequence[float | None]
+    working: Working | None = None
 
 
 class Solution(Struct, frozen=True):
@@ -69,6 +100,7 @@ class Scheme(Struct, frozen=True, omit_defaults=True):
     coef_tolerance: list[float]
     unique: bool  # if not, only the objective counts
     ties: Ties | None = None
+    probe: Probe | None = None
 
     def objective_fits(self, objective: float | None, solution: Solution) -> bool:
         return (
@@ -84,6 +116,12 @@ class Scheme(Struct, frozen=True, omit_defaults=True):
                 coef, solution.coef, self.coef_tolerance, strict=True
             )
         ]
+
+    def is_own_data(self, answer: Answer) -> bool:
+        """Whether the student's X starts as this variant's does."""
+        if not (self.probe and answer.working):
+            return False
+        return np.allclose(np.array(answer.working.first_row, dtype=float), self.probe.first_row)
 
     def accepts(self, answer: Answer) -> bool:
         return any(
@@ -107,6 +145,7 @@ class Key(Struct, frozen=True, kw_only=True):
     solver: SolverSettings
     problems: dict[str, ProblemSettings]
     schemes: dict[str, Scheme]  # a problem without an optimum has none
+    points: PointSettings | None = None  # if the method is marked
     wording: str = ""  # a digest of what decides how the documents read
     # Each file's digest, then the one that it replaced, which an interrupted run may have left.
     files: dict[str, list[str]] = {}

@@ -11,7 +11,7 @@ from report.course.classset.collisions import check_distinct
 from report.course.classset.folder import KEYS, files_present, is_complete, write_bundle
 from report.course.classset.history import check_same_ids, check_same_variant, continue_class
 from report.course.classset.jobs import Crew, crew, solve_student, typeset_student
-from report.course.classset.key import Key, read_keys
+from report.course.classset.key import END_POINT_FORMAT, Key, read_keys
 from report.course.classset.questions import QUESTIONS, posed_questions
 from report.course.classset.roster import Student
 from report.course.classset.stored_table import TABLE
@@ -48,7 +48,7 @@ class ClassSet:
         self._outcome.kept = len(roster) - len(pending)
         if pending:
             with crew(min(jobs, len(pending)), apart=self._calls_python) as hands:
-                course = Course.of(self._lab, self._table.dataset)
+                course = Course.of(self._lab, self._table.dataset, self._format > END_POINT_FORMAT)
                 self._write(hands, course, self._solve(hands, course, pending))
         if self._keys:
             keep_out_of_git(self._out)

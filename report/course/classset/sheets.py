@@ -6,8 +6,10 @@ from typing import Any
 
 import msgspec
 
+from report.course.classset.key import ITERATES
 from report.course.classset.wording import class_words
 from report.facts import Supplier
+from report.settings import PointSettings
 from report.settings.lab import Lab
 from report.settings.problems import posed_problems
 from report.storage.cache import Cache
@@ -35,14 +37,22 @@ class Memory(Cache):
 
 class Sheet(Document):
     kind: str
-    last_chapter: str
 
-    def __init__(self, lab: Lab, supplier: Supplier, store: Cache) -> None:
-        chapters = ("data", *(p.chapter for p in posed_problems(lab.settings)), self.last_chapter)
+    def __init__(
+        self, lab: Lab, supplier: Supplier, store: Cache, points: PointSettings | None = None
+    ) -> None:
+        """There are `points` if the set marks the method."""
+        self.points = points
+        posed = (problem.chapter for problem in posed_problems(lab.settings))
+        chapters = ("data", *posed, *self.closing_chapters())
         report = msgspec.structs.replace(lab.settings.report, chapters=chapters)
         self._lab = replace(lab, settings=msgspec.structs.replace(lab.settings, report=report))
         super().__init__(self._lab, supplier, store)
         self.words = class_words(self.sources, self.language)
+        self.environment.globals.update(points=msgspec.to_builtins(points), iterates=ITERATES)
+
+    def closing_chapters(self) -> list[str]:
+        raise NotImplementedError
 
     def compose(self, variables: dict[str, Any]) -> None:
         report, student = report_variables(self._lab), variables["student"]
@@ -53,4 +63,7 @@ class Sheet(Document):
 
 
 class KeySheet(Sheet):
-    kind, last_chapter = "key", "class/marking"
+    kind = "key"
+
+    def closing_chapters(self) -> list[str]:
+        return ["class/marking"]

@@ -1,6 +1,6 @@
 """A student's variant: a stratified subsample and a λ, from the lab's seed and the id alone."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from decimal import ROUND_DOWN, Context
 
@@ -18,6 +18,7 @@ from report.storage.spreadsheet import csv_text
 from report.studies.experiment import Experiment
 from report.studies.problem import Problem
 from report.studies.sampling import stratified_sample
+from solvers.arrays import Array
 
 MOST_DRAWS = 300
 # A student's λ lies within this factor of the lab's, once that is scaled to the subsample.
@@ -35,10 +36,11 @@ class Course:
     lab: Lab
     dataset: Dataset
     lam: float
-    statuses: dict[str, str]
+    statuses: Mapping[str, str]
+    marks_method: bool
 
     @classmethod
-    def of(cls, lab: Lab, dataset: Dataset) -> "Course":
+    def of(cls, lab: Lab, dataset: Dataset, marks_method: bool = True) -> "Course":
         whole = Experiment(dataset, lab.settings)
         if not any(problem.has_optimum for problem in whole.problems.values()):
             raise InputError(
@@ -46,7 +48,8 @@ class Course:
                 "Add one with a penalty.",
                 "model.problems",
             )
-        return cls(lab, dataset, whole.lam, {name: p.status for name, p in whole.problems.items()})
+        statuses = {name: problem.status for name, problem in whole.problems.items()}
+        return cls(lab, dataset, whole.lam, statuses, marks_method)
 
 
 def find_variant(course: Course, student_id: str) -> tuple[int, Experiment]:
@@ -68,7 +71,7 @@ def find_variant(course: Course, student_id: str) -> tuple[int, Experiment]:
 def draw_variant(course: Course, student_id: str, draw: int) -> Experiment | None:
     """None if a feature is constant in the subsample, or none is related to the target."""
     whole, settings = course.dataset, course.lab.settings
-    rng = np.random.default_rng(int(digest(settings.model.seed, student_id, draw), 16))
+    rng = own_generator(course, student_id, draw)
     size = round(settings.class_set.fraction * len(whole.y))
     rows = stratified_sample(whole.y, size, rng, at_least=2)
     sample = Experiment(whole.subset(rows), settings)
@@ -86,6 +89,10 @@ def draw_variant(course: Course, student_id: str, draw: int) -> Experiment | Non
     return Experiment(sample.dataset, with_penalties_scaled(settings, course.lam, drawn))
 
 
+def own_generator(course: Course, student_id: str, use: int | str) -> np.random.Generator:
+    return np.random.default_rng(int(digest(course.lab.settings.model.seed, student_id, use), 16))
+
+
 def with_problems(variant: Experiment, problems: dict[str, ProblemSettings]) -> Experiment:
     return Experiment(variant.dataset, msgspec.structs.replace(variant.settings, problems=problems))
 
@@ -97,6 +104,10 @@ def data_csv(dataset: Dataset) -> bytes:
         for row in np.column_stack([dataset.features, dataset.y])
     )
     return csv_text([[*dataset.names, dataset.target], *rows]).encode()
+
+
+def indicator_columns(features: Array) -> np.ndarray:
+    return np.asarray(np.isin(features, (0, 1)).all(axis=0))
 
 
 def _adjusted(variant: Experiment, adjust: Callable[[Problem], ProblemSettings]) -> Experiment:

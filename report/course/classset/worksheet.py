@@ -4,6 +4,7 @@ Nothing is filtered out of finished text. The templates are never given an answe
 and a block that turns out to need one is left out.
 """
 
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy
@@ -19,6 +20,7 @@ from report.course.classset.solution_blocks import Guarding, Render
 from report.errors import InputError
 from report.facts import STUDIES, Supplier
 from report.facts.core import CoreFacts
+from report.settings import PointSettings
 from report.settings.lab import Lab
 from report.storage.cache import Cache
 from report.typesetting.code_spans import is_known
@@ -40,6 +42,9 @@ GIVEN = {
     ),
 }  # fmt: skip
 _OWN_FOLDER = "class/"
+_TASKS = f"{_OWN_FOLDER}tasks"
+_DERIVATIONS = "derivation", "descent", "optimality"
+_HEADING_OR_LISTING = re.compile(r"^(?:```.*?^```|(#)(?=#* ))", re.MULTILINE | re.DOTALL)
 _ANSWERS = ("problems", "checks", "schemes", "listing", "py", *STUDIES)
 
 
@@ -93,10 +98,12 @@ class _WorksheetLabels(Labels):
 
 
 class Worksheet(Sheet):
-    kind, last_chapter, labelling = "worksheet", "class/tasks", _WorksheetLabels
+    kind, labelling = "worksheet", _WorksheetLabels
 
-    def __init__(self, lab: Lab, supplier: Supplier, store: Cache) -> None:
-        super().__init__(lab, supplier, store)
+    def __init__(
+        self, lab: Lab, supplier: Supplier, store: Cache, points: PointSettings | None = None
+    ) -> None:
+        super().__init__(lab, supplier, store, points)
         self.remarks: list[str] = []  # what the instructor might not expect to be left out
         filters = self.environment.filters
         filters.update({name: _wary(function) for name, function in filters.items()})
@@ -105,8 +112,17 @@ class Worksheet(Sheet):
         self.environment.globals.update({n: _withheld(n) for n in _ANSWERS}, ref=self._reference)
         self._load()
 
+    def closing_chapters(self) -> list[str]:
+        return [] if self.points else [_TASKS]
+
     def render_template(self, name: str) -> str:
-        name = f"{_OWN_FOLDER}introduction" if name == "summary" else name
+        if name == "summary":
+            opening = self.render_template(f"{_OWN_FOLDER}introduction")
+            if not self.points:
+                return opening
+            # No chapter, so its headings move down a level.
+            tasks = _HEADING_OR_LISTING.sub(r"\1\g<0>", self.render_template(_TASKS))
+            return f"{opening}\n\n{tasks}"
         render = partial(super().render_template, name)
         if name.startswith(_OWN_FOLDER):
             return render()
@@ -129,6 +145,9 @@ class Worksheet(Sheet):
         return render()
 
     def _guarded(self, template: str, block: str, render: Render) -> Render:
+        if self.points and block in _DERIVATIONS:
+            return partial(self._derivation, block, render)
+
         def guarded(context: Context) -> Iterator[str]:
             with self._attempt(
                 f"{template}: the block '{block}' needs an answer, so the worksheets lack it."
@@ -138,6 +157,13 @@ class Worksheet(Sheet):
 
         # No key shows the worksheet's own templates, so a failure there is a real one.
         return render if f"/{_OWN_FOLDER}" in template else guarded
+
+    def _derivation(self, block: str, render: Render, context: Context) -> Iterator[str]:
+        """In a problem's chapter, the questions stand for all that the key derives."""
+        if not self._here.problem:
+            yield from render(context)
+        elif block == _DERIVATIONS[0]:
+            yield f"\n{self.render_template(f'{_OWN_FOLDER}derivations')}\n"
 
     @contextmanager
     def _attempt(self, remark: str) -> Iterator[None]:
@@ -153,6 +179,8 @@ class Worksheet(Sheet):
 
     def _reference(self, label: str, instead: str | None = None) -> Markup:
         def resolve() -> Fragment:
+            if self.points and label == _TASKS:
+                return text_fragment(self.words["tasks"])
             try:
                 return self._labels.reference(label, instead, "")
             except InputError:

@@ -1,13 +1,12 @@
 """Finds what lies behind an answer that the key does not accept."""
 
-from collections.abc import Collection, Iterable, Sequence
-from functools import cached_property
+from collections.abc import Collection, Iterable
 from pathlib import Path
 
 import numpy as np
 
 from report.course.classset.key import DATA, Answer, Key, Scheme
-from report.course.classset.tolerances import as_answered
+from report.course.grading.distances import FAIRLY_NEAR, NEARER, Distances
 from report.course.grading.marking import Diagnosis
 from report.course.grading.mistakes import Mistakes
 from report.dataset import Dataset
@@ -18,10 +17,6 @@ from solvers.arrays import Array
 
 # Two values of one objective at one point agree to this, even after some rounding.
 SAME_VALUE = 1e-4
-# A mistake explains an answer that is this much nearer to it than to right or to a guess.
-NEARER = 0.1
-# The same, where the reported objective bears it out.
-FAIRLY_NEAR = 0.25
 # In units of the objective: a gap of this size is within the noise of the data.
 CLOSE = 1.0
 
@@ -41,8 +36,9 @@ class Examiner:
     """Of one student's answers to one problem. Distances are in coefficient tolerances."""
 
     def __init__(self, variant: Experiment, problem: str, scheme: Scheme) -> None:
-        self._problem, self._scheme = variant.problems[problem], scheme
+        self._scheme = scheme
         self._mistakes = Mistakes(variant, problem)
+        self._far = Distances(variant.problems[problem], scheme)
 
     @np.errstate(all="ignore")
     def diagnose(self, answer: Answer, shown: Collection[str] = ()) -> Diagnosis | None:
@@ -54,7 +50,7 @@ class Examiner:
         if None in answer.coef:
             alone = not self._scheme.unique and self._by_objective_alone(answer.objective, shown)
             return Diagnosis(alone) if alone else None
-        beta = self._vector(answer.coef)
+        beta = self._far.vector(answer.coef)
         value = self._mistakes.right.value(beta)
         honest = self._agrees(answer.objective, [value])
         if not honest and (name := self._by_objective(beta, answer.objective, value, shown)):
@@ -66,8 +62,10 @@ class Examiner:
     @np.errstate(all="ignore")
     def is_foreign(self, answer: Answer) -> bool:
         """Whether it is no guess, and yet no objective on this data has that value there."""
-        beta = self._vector(answer.coef)
-        return self._from_guess(beta) > 1 and not self._agrees(answer.objective, self._values(beta))
+        beta = self._far.vector(answer.coef)
+        return self._far.from_guess(beta) > 1 and not self._agrees(
+            answer.objective, self._values(beta)
+        )
 
     def _by_objective_alone(self, reported: float | None, shown: Collection[str]) -> str | None:
         if reported is None:
@@ -76,7 +74,7 @@ class Examiner:
         right = self._scheme.accepted[0].objective
         if name := _matching([end for end in ends if end[0] in shown], reported, right):
             return name
-        guess = min(abs(v - reported) for beta in self._guesses for v in self._values(beta))
+        guess = min(abs(v - reported) for beta in self._far.guesses for v in self._values(beta))
         if guess <= SAME_VALUE * abs(reported):
             return None
         exact = self._scheme.objective_tolerance
@@ -90,9 +88,9 @@ class Examiner:
         """The reported value names the mistake, and the coefficients must come from a real run."""
         if not (name := _matching(self._mistakes.objectives(beta), reported, value)):
             return None
-        from_guess = self._from_guess(beta)
+        from_guess = self._far.from_guess(beta)
         ends = [end for made, end, _ in self._mistakes.points if made == name]
-        from_end = min(self._from_right(beta), *(self._distance(beta, end) for end in ends))
+        from_end = min(self._far.from_right(beta), *(self._far.between(beta, end) for end in ends))
         # Rounding errors steer some mistaken runs, so one that is shown may end anywhere.
         if from_end < FAIRLY_NEAR * from_guess or (name in shown and from_guess > 1):
             return name
@@ -102,13 +100,13 @@ class Examiner:
     def _by_coefficients(
         self, beta: Array, reported: float | None, shown: Collection[str]
     ) -> Diagnosis | None:
-        from_right, from_guess = self._from_right(beta), self._from_guess(beta)
+        from_right, from_guess = self._far.from_right(beta), self._far.from_guess(beta)
         if not 1 < from_right < np.inf:
             return None
         for name, end, value in sorted(
-            self._mistakes.points, key=lambda point: self._distance(beta, point[1])
+            self._mistakes.points, key=lambda point: self._far.between(beta, point[1])
         ):
-            distance = self._distance(beta, end)
+            distance = self._far.between(beta, end)
             same = distance <= min(1, from_right / 2)
             near = same or (name != "early" and distance <= NEARER * from_right)
             consistent = near and self._agrees(reported, [value, *self._values(beta, name)])
@@ -119,39 +117,20 @@ class Examiner:
 
     def _by_progress(self, beta: Array, value: float) -> Diagnosis | None:
         least, reached = sorted(solution.objective for solution in self._scheme.accepted)
-        from_guess = self._from_guess(beta)
+        from_guess = self._far.from_guess(beta)
         if from_guess <= 1:
             return None
         # Of the gap that the best guess leaves, the share that is still open.
-        gap, guessed = value - least, min(map(self._mistakes.right.value, self._guesses)) - least
-        went_on = self._from_right(beta) < FAIRLY_NEAR * from_guess or gap < (1 - NEARER) * guessed
+        gap, guessed = (
+            value - least,
+            min(map(self._mistakes.right.value, self._far.guesses)) - least,
+        )
+        went_on = (
+            self._far.from_right(beta) < FAIRLY_NEAR * from_guess or gap < (1 - NEARER) * guessed
+        )
         if went_on and value < reached - self._scheme.objective_tolerance:
             return Diagnosis("correct")
         return Diagnosis("close") if gap < min(CLOSE, FAIRLY_NEAR * guessed) else None
-
-    @cached_property
-    def _guesses(self) -> list[Array]:
-        """What can be written down without solving anything."""
-        start, design = self._problem.start, self._problem.design
-        counts = np.bincount(design.y.astype(int))
-        intercepts = np.zeros((len(counts), len(design.terms)))
-        intercepts[:, 0] = np.log(counts / counts[0])
-        return [start, 0 * start, intercepts.ravel()[-len(start) :]]
-
-    def _from_guess(self, beta: Array) -> float:
-        one_number = np.full_like(beta, np.median(beta))
-        return min(self._distance(beta, guess) for guess in (*self._guesses, one_number))
-
-    def _from_right(self, beta: Array) -> float:
-        return min(self._distance(beta, self._vector(s.coef)) for s in self._scheme.accepted)
-
-    def _distance(self, beta: Array, point: Array) -> float:
-        apart = as_answered(self._problem, beta) - as_answered(self._problem, point)
-        return float((np.abs(apart) / self._scheme.coef_tolerance).max())
-
-    def _vector(self, coef: Sequence[float | None]) -> Array:
-        table = np.array(coef, dtype=float).reshape(-1, len(self._problem.design.terms))
-        return self._problem.loss.vector(table).ravel()
 
     def _values(self, beta: Array, mistake: str | None = None) -> list[float]:
         """The right objective there, and that of one mistake or of all."""

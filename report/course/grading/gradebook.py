@@ -11,6 +11,7 @@ from report.course.classset.ids import Register
 from report.course.classset.key import Answer, Key
 from report.course.grading.diagnosis import Examiner, load_variant
 from report.course.grading.marking import Diagnosis, Mark, mark
+from report.course.grading.method import mark_method
 from report.course.grading.submissions import Submission
 from report.reading.text import quote, quote_some
 
@@ -37,12 +38,12 @@ class Entry:
     @property
     def total(self) -> float:
         """The points that `score` is out of."""
-        return FULL_SCORE
+        return self.key.points.total if self.key and self.key.points else FULL_SCORE
 
     @property
     def out_of(self) -> float:
         """The points of one problem."""
-        return FULL_SCORE / len(self.marks)
+        return self.total / len(self.marks)
 
     @property
     def score(self) -> float:
@@ -134,6 +135,9 @@ class Gradebook:
 
     def _marks(self, key: Key, answers: dict[str, Answer]) -> dict[str, Mark]:
         """Each answer alone, then in the light of the mistakes that the others show."""
+        if key.points:
+            variant = load_variant(self._folder, key)
+            return {p: mark_method(variant, key, p, answer) for p, answer in answers.items()}
 
         def marked(problem: str, shown: Collection[str]) -> Mark:
             diagnose = partial(self._diagnose, key, problem, answers[problem], shown)
@@ -150,6 +154,8 @@ class Gradebook:
         if lam and key.model.lam and not math.isclose(lam, key.model.lam, rel_tol=0.01):
             return f"its λ is {lam:g}, and this student's is {key.model.lam:g}"
         answers = {problem: submission.answer(problem, key) for problem in key.schemes}
+        if any(key.schemes[p].is_own_data(answer) for p, answer in answers.items()):
+            return None
         whole = {p: a for p, a in answers.items() if None not in (a.objective, *a.coef)}
         if whole and all(self._examiner(key, p).is_foreign(a) for p, a in whole.items()):
             return "its objectives are not those of its coefficients on this student's data"

@@ -5,7 +5,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from report.course.classset.answers import answer_columns
+from report.course.classset.answers import (
+    answer_columns,
+    answer_from,
+    working_columns,
+)
 from report.course.classset.ids import id_column
 from report.course.classset.key import Answer, Key
 from report.course.lms.listing import Upload
@@ -14,7 +18,7 @@ from report.reading import parse_number, read_table
 from report.reading.numbers import Mark
 from report.reading.text import fold
 
-_NUMBER_COLUMN = re.compile(r"lambda|.+_(objective|beta_\d{1,6})")
+_NUMBER_COLUMN = re.compile(r"lambda|.+_(objective|(beta|gradient|first_row)_\d{1,6})")
 
 
 class Submission(Struct, frozen=True, omit_defaults=True):
@@ -31,15 +35,13 @@ class Submission(Struct, frozen=True, omit_defaults=True):
     typed_id: str = ""  # in an upload
 
     def answer(self, problem: str, key: Key) -> Answer:
-        columns = answer_columns(problem, key.coefficients)
-        objective, *coef = (self.numbers.get(fold(column)) for column in columns)
-        return Answer(objective, coef)
+        return answer_from(lambda column: self.numbers.get(fold(column)), problem, key)
 
     def unreadable_cells(self, key: Key) -> list[str]:
         return [
             column
             for problem in key.schemes
-            for column in answer_columns(problem, key.coefficients)
+            for column in answer_columns(problem, key.coefficients) + working_columns(problem, key)
             if self.numbers.get(fold(column), 0) is None
         ]
 

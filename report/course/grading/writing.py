@@ -16,7 +16,11 @@ def _row(standing: Standing, parts: list[str]) -> list[object]:
     entry = standing.entry
     written = {f"Q{part.question.number}": part.points for part in standing.written}
     points = {p: round(mark.credit * entry.out_of, 1) for p, mark in entry.marks.items()}
-    mistakes = [f"{p}: {m.verdict}" for p, m in entry.marks.items() if m.verdict != "correct"]
+    mistakes = [
+        f"{p}: {', '.join([m.verdict, *m.further])}"
+        for p, m in entry.marks.items()
+        if m.verdict != "correct"
+    ]
     return [
         entry.id,
         entry.key.name if entry.key else "",
@@ -38,6 +42,12 @@ def feedback(standing: Standing, templates: PlainTemplates) -> str:
             "points": _points(mark.credit * entry.out_of),
             "out_of": _points(entry.out_of),
             "verdict": mark.verdict,
+            "further": mark.further,
+            "first_wrong": mark.first_wrong,
+            "parts": {
+                name: [_points(share * entry.out_of) for share in shares]
+                for name, shares in mark.parts.items()
+            },
             "wrong_terms": [entry.key.symbol(j) for j in mark.wrong_terms if entry.key],
         }
         for problem, mark in entry.marks.items()

@@ -28,7 +28,7 @@ def penalised(beta, X, y, l1, l2):
 def soft(u, amount):
     return np.sign(u) * np.maximum(np.abs(u) - amount, 0)
 
-def minimise(X, y, plan, objective, l1, l2):
+def minimise(X, y, start, plan, objective, slope, l1, l2, path):
     method, rule, stop, t = plan['method'], plan['step'], plan['stop'], plan['step_size']
     f = lambda b: objective(b, X, y)
     penalty = lambda b: l1 * np.sign(b) + l2 * b
@@ -37,9 +37,9 @@ def minimise(X, y, plan, objective, l1, l2):
     if len(START) > X.shape[1] and not (l1 + l2).any():
         moves[:X.shape[1]] = 0
     gradient = lambda b, X=X, y=y: moves * gradient_a(b, X, y)
-    beta = previous = best = moves * START
+    beta = previous = best = moves * start
     for k in range(1, stop['iterations'] + 1):
-        g = gradient(beta) + penalty(beta)
+        g = moves * slope(beta, X, y)
         if np.linalg.norm(np.where(beta == 0, soft(g, l1), g)) < (stop['gradient'] or 0):
             return beta
         if k > 1 and abs(f(beta) - f(previous)) < (stop['change'] or 0):
@@ -67,7 +67,8 @@ def minimise(X, y, plan, objective, l1, l2):
         else:
             while rule == 'backtracking' and f(v - t * g) > f(v) - SUFFICIENT * t * (g @ g):
                 t *= SHRINK
-            beta = v - t * (gradient(v) + penalty(v))
+            beta = v - t * moves * slope(v, X, y)
+        path.append(beta)
         best = min(best, beta, key=f)
     return best
 """,
@@ -101,12 +102,18 @@ EACH = {
     "penalties": """
 def objective_{0}(beta, X, y):
     return penalised(beta, X, y, *strengths('{1}'))
+
+def gradient_{0}(beta, X, y):
+    l1, l2 = strengths('{1}')
+    return gradient_a(beta, X, y) + l1 * np.sign(beta) + l2 * beta
 """,
     "solving": """
-def solve_{0}(X, y, plan):
-    return minimise(X, y, plan, objective_{0}, *strengths('{1}'))
+def solve_{0}(X, y, start, plan):
+    path = []
+    return minimise(X, y, start, plan, objective_{0}, gradient_{0}, *strengths('{1}'), path), path
 """,
 }
+MEAN = ("np.sum(np.logaddexp", "np.mean(np.logaddexp"), ("beta) - y)\n", "beta) - y) / len(y)\n")
 UNSCALED = "(features - features.mean(axis=0)) / features.std(axis=0)", "features"
 
 
@@ -114,10 +121,16 @@ def completed(starter, *edits, penalised=True):
     """The notebook with its functions filled in, and then each (old, new) of `edits` made."""
     notebook = json.loads(starter)
     loss = SOFTMAX if "CLASSES" in str(notebook) else SIGMOID
+    if "PROBES" not in str(notebook):  # the set marks the answers alone
+        edits = [
+            ("(X, y, start, plan):", "(X, y, plan, start=START):"),
+            ("), path\n", ")\n"),
+            *edits,
+        ]
     edits = [*edits, ("INTERCEPT_PENALISED", str(int(penalised)))]
     cells = {cell["id"]: cell for cell in notebook["cells"] if cell["id"] in SOLUTION}
     for name, cell in cells.items():
-        empty = re.findall(r"def \w+_(\w+)\(", "".join(cell["source"]))
+        empty = dict.fromkeys(re.findall(r"def \w+_(\w+)\(", "".join(cell["source"])))
         each = (EACH.get(name, "").format(problem, problem.upper()) for problem in empty)
         cell["source"] = SOLUTION[name].replace("THE_LOSS", loss) + "".join(each)
     assert all(any(old in cell["source"] for cell in cells.values()) for old, _ in edits)
@@ -127,10 +140,10 @@ def completed(starter, *edits, penalised=True):
     return notebook
 
 
-def run_cells(notebook, folder):
+def run_cells(notebook, folder, printed=None):
     """Quicker than a kernel. Returns the answer file that it saved."""
     names = {}
-    with contextlib.chdir(folder), contextlib.redirect_stdout(io.StringIO()):
+    with contextlib.chdir(folder), contextlib.redirect_stdout(printed or io.StringIO()):
         for cell in notebook["cells"]:
             if cell["cell_type"] == "code":
                 exec("".join(cell["source"]), names)

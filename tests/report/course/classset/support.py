@@ -47,7 +47,8 @@ def worksheet_of(course):
     asked = {problem: scheme.unique for problem, scheme in marking_schemes(variant).items()}
     name = digest(data_csv(variant.dataset).decode(), repr(variant.settings))
     supplier = CachedSupplier(STORE, ThisProcess(), name, "report.studies.session:study", variant)
-    sheet = Worksheet(course.lab, supplier, STORE)
+    points = course.lab.settings.class_set.points if course.marks_method else None
+    sheet = Worksheet(course.lab, supplier, STORE, points)
     given = given_facts(supplier.study("core")()["facts"])
     sheet.compose(given | {"student": STUDENT, "asked": asked, "questions": []})
     return sheet.html("print"), sheet.remarks, supplier
@@ -62,9 +63,7 @@ class Variant:
         self.folder = folder / student
         write(self.folder, {"data.csv": data_csv(self.experiment.dataset)})
         given = {"data": describe_data(self.experiment), "setup": setup_facts(self.experiment)}
-        self.starter = starter_notebook(
-            course.lab, given_facts(given), {"id": student}, self.key.schemes
-        )
+        self.starter = starter_notebook(course.lab, given_facts(given), self.key, self.experiment)
         self._gradebook = Gradebook(folder, {student: self.key})
 
     def hand_in(self, *edits):
@@ -112,9 +111,9 @@ def write_lab(folder, table, settings=""):
     return file
 
 
-def course_of(source=BUNDLED_LAB, **options):
+def course_of(source=BUNDLED_LAB, marks_method=True, **options):
     lab = open_lab(source, **options)
-    return Course.of(lab, load_dataset(lab.table, lab.settings.data))
+    return Course.of(lab, load_dataset(lab.table, lab.settings.data), marks_method)
 
 
 def snapshot(folder):

@@ -64,7 +64,7 @@ def test_the_stated_strengths_are_those_that_are_marked(tmp_path, settings, colu
     data = data_csv(variant.dataset)
     write(tmp_path, {"007/data.csv": data, "answers.csv": answers_csv([key])})
     (row,) = read_rows(tmp_path / "answers.csv")
-    stated = {name for name in row if not re.search("^id|name|objective|beta", name)}
+    stated = {name for name in row if not re.search("^id|name|objective|beta|probe|X_", name)}
     assert stated == {name for own in columns.values() for name in own.values()}
     assert (list(key.schemes), remarks) == (list(columns), [])
     assert set(re.findall(r"문제 ([A-Z])", html)) == set(columns)
@@ -81,7 +81,7 @@ def test_the_stated_strengths_are_those_that_are_marked(tmp_path, settings, colu
         assert any(np.allclose(s.coef, coef, 0, 1e-6) for s in key.schemes[problem].accepted)
 
     given = given_facts(supplier.study("core")()["facts"])
-    starter = starter_notebook(course.lab, given, {"id": key.id}, key.schemes)
+    starter = starter_notebook(course.lab, given, key, variant)
     saved = run_cells(completed(starter, penalised=False), tmp_path / "007")
     (entry,) = Gradebook(tmp_path, {key.id: key}).entries(read_submissions(saved))
     assert entry.score == 100

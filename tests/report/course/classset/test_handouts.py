@@ -44,12 +44,16 @@ def test_a_name_stays_text(class_set):
     assert read_rows(class_set / "keys/answers.csv")[1]["name"] == "'" + NAMES["ab1"]
 
 
-def test_a_completed_notebook_earns_full_marks(class_set, tmp_path):
+def test_a_completed_notebook_needs_no_other_file_and_earns_full_marks(class_set, tmp_path):
     handout = class_set / "handouts" / "007"
     starter = (handout / "starter.ipynb").read_text("utf-8")
     nbformat.validate(json.loads(starter))
     notebook = nbformat.reads(json.dumps(completed(starter)), 4)
+    (handout / "data.csv").unlink()
     NotebookClient(notebook, timeout=120, resources={"metadata": {"path": handout}}).execute()
+    printed = "".join(output.text for output in notebook.cells[-1].outputs)
+    saved = (handout / "answers-007.csv").read_text("utf-8-sig")
+    assert printed.endswith(f"\n--- answers begin ---\n{saved}--- answers end ---\n")
     assert logitlab("grade", handout, "--keys", class_set / "keys", "--out", tmp_path / "g") == 0
     grades = [(row["id"], row["score"]) for row in read_rows(tmp_path / "g/grades.csv")]
     assert grades == [("007", "100.0"), ("ab1", "0")]
@@ -58,12 +62,16 @@ def test_a_completed_notebook_earns_full_marks(class_set, tmp_path):
 def test_a_half_finished_notebook_saves_what_is_there(class_set):
     handout = class_set / "handouts" / "007"
     unfinished = (
-        "return minimise(X, y, plan, objective_c, *strengths('C'))",
+        "return minimise(X, y, start, plan, objective_c, gradient_c, *strengths('C'), path), path",
         "raise NotImplementedError",
     )
     notebook = completed((handout / "starter.ipynb").read_text("utf-8"), unfinished)
     (row,) = read_rows(run_cells(notebook, handout))
-    assert {column[0] for column in row} == {"i", "A", "B"}
+    assert [bool(row.get(name)) for name in ("B_beta_0", "C_probe_objective", "C_beta_0")] == [
+        1,
+        1,
+        0,
+    ]
 
 
 @pytest.mark.parametrize(
@@ -71,8 +79,8 @@ def test_a_half_finished_notebook_saves_what_is_there(class_set):
     [
         ("separated.csv", "ko", "문제 A는 채점하지 않는다"),
         ("separated.csv", "en", "has no optimum and is not marked"),
-        ("collinear.csv", "ko", "목적함수 값만 채점한다"),
-        ("collinear.csv", "en", "only the objective is marked"),
+        ("collinear.csv", "ko", "그 값에 이르는 점은 모두 정답이다"),
+        ("collinear.csv", "en", "any point that reaches it is a correct answer"),
     ],
 )
 def test_a_problem_without_one_answer_is_explained(table, language, explanation):
@@ -96,7 +104,7 @@ def overriding(tmp_path, name, text):
     [
         (
             "ko/a.md",
-            EXTENDS + "{% block derivation %}OWN{{ super() }}{% endblock %}"
+            EXTENDS + "{% block existence %}OWN{{ super() }}{% endblock %}"
             "{% block code %}SECRET typed in{% endblock %}",
             "OWN",
             None,
@@ -111,7 +119,7 @@ def overriding(tmp_path, name, text):
         (
             "ko/a.md",
             EXTENDS + "{% block method %}SECRET {{ setup.lam_max }}{% endblock %}",
-            "베르누이",
+            "유도할 내용",
             "the block 'method'",
         ),
         (
@@ -121,8 +129,8 @@ def overriding(tmp_path, name, text):
             "OWN",
             "the block 'mine'",
         ),
-        ("ko/a.md", "# A\n\n$$x \\label{a-model}$$" + ANSWER, "베르누이", "outside any block"),
-        ("ko/b.md", "# B\n\nSECRET {{ model.rows }}", "능형", "outside any block"),
+        ("ko/a.md", "# A\n\n$$x \\label{a-model}$$" + ANSWER, "유도할 내용", "outside any block"),
+        ("ko/b.md", "# B\n\nSECRET {{ model.rows }}", "유도할 내용", "outside any block"),
         ("page.html", '{% include "bundled/page.html" %}' + ANSWER, "과제", "outside any block"),
     ],
 )

@@ -69,14 +69,18 @@ def test_a_right_solution_earns_full_marks_with_or_without_a_reference(four, edi
     ("edit", "mistake", "problems"),
     [
         (UNSCALED, "unscaled", "ABCD"),
-        # In C the first class is one of the middle two, so holding it at 0 is a tie.
-        ((" and not (l1 + l2).any()", ""), "reference_class", "BD"),
+        (("l2 * beta**2) / 2", "l2 * beta**2)"), "missing_half", "BD"),
         (("INTERCEPT_PENALISED", "1"), "intercept_penalised", "BCD"),
     ],
 )
 def test_a_mistake_is_named(four, edit, mistake, problems):
     verdicts = {p: mark.verdict for p, mark in four.hand_in(edit).marks.items()}
     assert verdicts == dict.fromkeys("ABCD", "correct") | dict.fromkeys(problems, mistake)
+
+
+def test_a_reference_class_under_a_penalty_is_named(four):
+    mark = four.hand_in((" and not (l1 + l2).any()", "")).marks["B"]
+    assert (mark.first_wrong, mark.further) == ("iterates", ("reference_class",))
 
 
 @pytest.mark.parametrize(

@@ -101,7 +101,7 @@ def test_a_new_set_needs_no_reader_and_takes_a_table_saved_again(class_set, tmp_
         assert len(continue_class(class_set, keys, open_lab(lab))[0].dataset.y) == 768
     table = lab / "diabetes2.csv"
     table.write_bytes(table.read_bytes().replace(b"6,148", b"6.0,148", 1))
-    assert continue_class(class_set, keys, open_lab(lab))[1:] == (2, keys["007"].recipe)
+    assert continue_class(class_set, keys, open_lab(lab))[1:] == (3, keys["007"].recipe)
 
 
 @pytest.mark.parametrize(

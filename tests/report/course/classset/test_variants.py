@@ -8,6 +8,7 @@ from report.course.classset.notebook import starter_notebook
 from report.course.classset.roster import Student
 from report.course.classset.variants import data_csv, draw_variant, find_variant
 from report.course.classset.worksheet import given_facts
+from report.course.grading.method import mark_method
 from report.course.grading.submissions import read_submissions
 from report.errors import InputError
 from report.studies.session import study
@@ -122,7 +123,7 @@ def test_following_the_worksheet_gives_the_key(tmp_path, table, settings, asked)
     core = study("core", variant)["facts"]
     assert all(check["passed"] for check in core["checks"])
     (tmp_path / "data.csv").write_bytes(data_csv(variant.dataset))
-    starter = starter_notebook(course.lab, given_facts(core), {"id": key.id}, key.schemes)
+    starter = starter_notebook(course.lab, given_facts(core), key, variant)
     edits = [UNSCALED] * ("none" in settings)
     (saved,) = read_submissions(run_cells(completed(starter, *edits, penalised=False), tmp_path))
     assert "".join(key.schemes) == asked
@@ -130,6 +131,7 @@ def test_following_the_worksheet_gives_the_key(tmp_path, table, settings, asked)
         answer, shown = saved.answer(problem, key), scheme.accepted[0]
         assert scheme.objective_fits(answer.objective, shown)
         assert all(scheme.coef_fits(answer.coef, shown)) or not scheme.unique
+        assert mark_method(variant, key, problem, answer).credit == 1
 
 
 def test_coefficients_that_are_not_unique_are_left_out_of_the_answers():

@@ -53,7 +53,7 @@ def test_a_classmates_answers_earn_nothing_and_only_the_instructor_is_told(
 @pytest.mark.parametrize("cell", ["see my notebook", "nan", "inf", "1e999", "=A1"])
 def test_an_unreadable_cell_costs_only_itself(grade, table, right, tmp_path, cell):
     row = grade(table(right["007"] | {"B_beta_2": cell}), "--lang", "en")[0]
-    assert (row["status"], row["A"], row["B"]) == ("unreadable", "33.3", "30.7")
+    assert (row["status"], row["A"], row["B"]) == ("unreadable", "33.3", "32.4")
     feedback = (tmp_path / "grades/feedback/007.txt").read_text("utf-8")
     assert "could not be read as numbers: B_beta_2" in feedback
 
@@ -61,7 +61,7 @@ def test_an_unreadable_cell_costs_only_itself(grade, table, right, tmp_path, cel
 def test_absurd_and_blank_answers_earn_nothing(grade, table, right):
     changes = {name: {"A": "1e308", "B": ""}[name[0]] for name in right["007"] if name[0] in "AB"}
     row = grade(table(right["007"] | changes))[0]
-    assert (row["score"], row["mistakes"]) == ("33.3", "A: wrong; B: blank")
+    assert (row["score"], row["mistakes"]) == ("33.3", "A: value; B: blank")
 
 
 def test_a_folder_lists_what_it_cannot_read_and_runs_nothing(grade, table, right, tmp_path):

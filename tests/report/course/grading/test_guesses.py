@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 
 from report.course.classset.jobs import solve_student
-from report.course.classset.key import Answer
+from report.course.classset.key import Answer, Working
 from report.course.classset.roster import Student
 from report.course.classset.variants import find_variant
 from report.course.grading.diagnosis import Examiner
 from report.course.grading.marking import mark
+from report.course.grading.method import mark_method
 from tests.report.course.classset.support import course_of, write_lab
 from tests.truth import INPUTS
 
@@ -32,6 +33,7 @@ def test_no_guess_earns_credit(tmp_path, table, settings):
     guesses = [np.full(key.terms, number) for number in (0, 0.001, -0.001, 0.01, 0.1, 1.0)]
     guesses += [rng.normal(0, size, key.terms) for size in (1e-4, 1e-3, 1e-2) for _ in range(5)]
     guesses.append(np.r_[np.log(share / (1 - share)), np.zeros(key.terms - 1)])
+    blank = [None] * key.terms
     for problem, scheme in key.schemes.items():
         examiner = Examiner(variant, problem, scheme)
         for beta in guesses:
@@ -40,12 +42,14 @@ def test_no_guess_earns_credit(tmp_path, table, settings):
                 answers = [Answer(reported, beta.tolist()), Answer(reported, [None] * key.terms)]
                 for answer in answers[: 1 + (reported in (0, np.log(2), 0.6931, rows * np.log(2)))]:
                     assert credit(examiner, scheme, answer) == 0, (problem, answer)
+            guessed = Answer(value, beta.tolist(), Working(blank, None, blank, [blank] * 3))
+            assert mark_method(variant, key, problem, guessed).credit == 0, (problem, guessed)
 
 
 def test_zeros_with_ln_2_are_only_called_wrong(grade, table, right):
     zeros = {name: np.log(2) * ("objective" in name) for name in right["007"] if "_" in name}
     row = grade(table(right["007"] | zeros))[0]
-    assert (row["score"], row["mistakes"]) == ("0.0", "A: wrong; B: wrong; C: wrong")
+    assert (row["score"], row["mistakes"]) == ("0.0", "A: value; B: value; C: value")
 
 
 def test_a_mistake_earns_nothing_for_an_objective_that_is_made_up():

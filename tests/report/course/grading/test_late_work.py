@@ -22,10 +22,10 @@ def test_late_work_adds_and_spares_edited_feedback(grade, table, right, tmp_path
 def test_a_changed_file_replaces_itself_and_a_draft_lowers_nothing(grade, table, right):
     draft = right["007"] | {"A_objective": "1"}
     grade(table(right["007"]))
-    assert scores(grade(table(draft)))["007"] == 90
+    assert scores(grade(table(draft)))["007"] == 96.5
     row = grade(table(right["007"], name="final.csv"))[0]
     assert (row["status"], row["score"]) == ("repeated", "100.0")
-    assert "90 (answers.csv" in row["notes"]
+    assert "96.5 (answers.csv" in row["notes"]
 
 
 def test_grading_twice_or_from_a_renamed_folder_counts_once(grade, table, right, tmp_path):

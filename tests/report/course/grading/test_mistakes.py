@@ -1,7 +1,4 @@
-"""Each mistake is really made, in the student's notebook."""
-
-import shutil
-import tomllib
+"""In a set that marks the answers alone. Each mistake is really made, in the notebook."""
 
 import numpy as np
 import pytest
@@ -12,14 +9,12 @@ from report.course.classset.key import Answer
 from report.course.classset.roster import Student
 from report.course.classset.variants import find_variant
 from report.course.grading.diagnosis import Examiner
-from report.settings.locations import TEMPLATES
 from report.studies.experiment import Experiment
 from solvers import Plan, Stopping, solve
-from tests.report.course.classset.student import UNSCALED, completed, run_cells
-from tests.report.course.classset.support import course_of, write_lab
+from tests.report.course.classset.student import MEAN, UNSCALED
+from tests.report.course.classset.support import Variant, course_of, write_lab
 from tests.truth import INPUTS, ROOT
 
-MEAN = ("np.sum(np.logaddexp", "np.mean(np.logaddexp"), ("beta) - y)\n", "beta) - y) / len(y)\n")
 FREE_INTERCEPT = "INTERCEPT_PENALISED", "0"
 RIGHT_START = "    rng, n ="
 DEFAULT_FIT = (
@@ -31,14 +26,9 @@ DEFAULT_FIT = (
 LOOSE_STOP = "(stop['gradient'] or 0)", "(40 if l1.any() else 1)"
 
 
-@pytest.fixture
-def hand_in(keys, grade, tmp_path):
-    def run(*edits):
-        handout = shutil.copytree(keys.parent / "handouts/007", tmp_path / "work")
-        notebook = completed((handout / "starter.ipynb").read_text("utf-8"), *edits)
-        return grade(run_cells(notebook, handout))[0]
-
-    return run
+@pytest.fixture(scope="module")
+def hand_in(tmp_path_factory):
+    return Variant(course_of(marks_method=False), tmp_path_factory.mktemp("answers")).hand_in
 
 
 @pytest.mark.parametrize(
@@ -52,13 +42,11 @@ def hand_in(keys, grade, tmp_path):
         ([LOOSE_STOP], "early", "ABC"),
     ],
 )
-def test_a_usual_mistake_is_named_and_earns_part(hand_in, tmp_path, edits, mistake, problems):
-    row = hand_in(*edits)
-    assert row["mistakes"] == "; ".join(f"{problem}: {mistake}" for problem in problems)
-    assert 50 <= float(row["score"]) < 90
-    words = tomllib.loads((TEMPLATES / "ko/class/words.toml").read_text("utf-8"))
-    feedback = (tmp_path / "grades/feedback/007.txt").read_text("utf-8")
-    assert feedback.count(words["feedback"]["verdict"][mistake]) == len(problems)
+def test_a_usual_mistake_is_named_and_earns_part(hand_in, edits, mistake, problems):
+    entry = hand_in(*edits)
+    verdicts = {problem: mark.verdict for problem, mark in entry.marks.items()}
+    assert verdicts == dict.fromkeys("ABC", "correct") | dict.fromkeys(problems, mistake)
+    assert 50 <= entry.score < 90
 
 
 @pytest.mark.parametrize(
@@ -71,12 +59,12 @@ def test_a_usual_mistake_is_named_and_earns_part(hand_in, tmp_path, edits, mista
     ],
 )
 def test_a_harmless_departure_earns_full_marks(hand_in, edit):
-    assert hand_in(edit)["score"] == "100.0"
+    assert hand_in(edit).score == 100
 
 
 @pytest.mark.parametrize("guess", ["START", "0 * START"])
 def test_a_guess_earns_nothing(hand_in, guess):
-    assert float(hand_in((RIGHT_START, f"    return {guess}\n{RIGHT_START}"))["score"]) == 0
+    assert hand_in((RIGHT_START, f"    return {guess}\n{RIGHT_START}")).score == 0
 
 
 def diagnose(variant, problem, scheme, answer):
