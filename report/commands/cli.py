@@ -20,7 +20,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="replace")
     messages.showing_progress = True
     # As an exception, so that a half-finished write is rolled back.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for name in "SIGTERM", "SIGBREAK":  # the second is Windows' Ctrl+Break
+        if hasattr(signal, name):
+            signal.signal(getattr(signal, name), signal.default_int_handler)
     try:
         status: int = import_module(f"report.commands.{options.module}").run(options)
     except (InputError, OSError) as error:

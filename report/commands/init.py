@@ -48,7 +48,7 @@ def run(options: Namespace) -> int:
             print(f"Kept {file}")
             continue
         file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(text, encoding="utf-8")
+        file.write_text(text, encoding="utf-8", newline="\n")
         print(f"Wrote {file}")
     with (folder / ".gitignore").open("ab") as ignored:
         own_table = re.sub(r"([\\\[*? ])", r"\\\1", name.as_posix())

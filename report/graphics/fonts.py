@@ -30,7 +30,7 @@ _INVISIBLE = frozenset("\n\r\t\u200b\u200c\u200d\u2060\ufe0e\ufe0f\ufeff")
 def _face(family: str) -> Any:
     (package, pattern), variant = _FILES[family]
     file = package_folder(package) / pattern.format(variant, variant.upper())
-    return hb.Face(hb.Blob.from_file_path(str(file)))
+    return hb.Face(file.read_bytes())  # on Windows, HarfBuzz cannot open a path with Hangul
 
 
 @cache

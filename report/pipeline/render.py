@@ -63,7 +63,7 @@ def offer_functions(document: Document, run: Callable[[Call], Returned]) -> None
 def _render(document: Document, formats: tuple[str, ...]) -> Report:
     pdf_error = None
     if "pdf" in formats:
-        from report.typesetting.pdf import missing_library
+        from report.typesetting.pango import missing_library
 
         pdf_error = missing_library()
     document.formulas.prefetch(document.sources.constant_formulas)

@@ -11,7 +11,7 @@ from report.errors import InputError, suggest
 from report.settings import CHAPTERS, Language, Settings
 from report.settings.assignments import Assignment, origins
 from report.settings.lines import setting_lines
-from report.settings.locations import BUNDLED_LAB
+from report.settings.locations import BUNDLED_LAB, as_saved
 from report.settings.problems import chapters_of, posed_problems
 from report.settings.template_folder import check_lab_folder, check_overrides
 from report.settings.toml_file import read_settings, settings_of_table
@@ -28,13 +28,13 @@ class Lab:
 
     @property
     def table(self) -> Path:
-        return self.folder / self.settings.data.file
+        return as_saved(self.folder / self.settings.data.file)
 
     @property
     def module(self) -> Path | None:
         """The instructor's own Python."""
         name = self.settings.report.python
-        return self.folder / name if name else None
+        return as_saved(self.folder / name) if name else None
 
 
 def open_lab(

@@ -1,9 +1,9 @@
 """Puts files in place, all or none."""
 
 import shutil
-import tempfile
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
+import uuid
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 _HELD = (
@@ -21,7 +21,7 @@ def put_in_place(
     aside: Mapping[str, Path] | None = None,
 ) -> None:
     """In order, and a new folder appears whole. `aside` says where a replaced file is kept."""
-    with tempfile.TemporaryDirectory(prefix=".logitlab-", dir=folder) as staging:
+    with _staging(folder) as staging:
         moves = [(folder / name, Path(staging, f"gone-{at}")) for at, name in enumerate(removed)]
         for at, (name, content) in enumerate(files):
             new = next((p for p in reversed(Path(name).parents) if not (folder / p).exists()), None)
@@ -50,3 +50,13 @@ def put_in_place(
                 held = next(path for path in done[-1] if not path.is_relative_to(staging))
                 raise PermissionError(error.errno, _HELD, str(held)) from None
             raise
+
+
+@contextmanager
+def _staging(folder: Path) -> Iterator[Path]:
+    """Not tempfile's: on Windows, files would keep its owner-only access after they are moved."""
+    (staging := folder / f".logitlab-{uuid.uuid4().hex[:8]}").mkdir()
+    try:
+        yield staging
+    finally:
+        shutil.rmtree(staging, ignore_errors=True)

@@ -1,11 +1,8 @@
 """HTML to a tagged PDF, by WeasyPrint."""
 
 import contextlib
-import ctypes.util
-import io
 import logging
 import re
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -20,34 +17,15 @@ from report.typesetting.accessibility import draw_in_reading_order, mend_tags, m
 from report.typesetting.floats import floating_figures
 from report.typesetting.justification import even_lines
 from report.typesetting.line_breaks import mark_line_breaks
+from report.typesetting.pango import font_configuration
 from report.typesetting.text_layer import RESOURCE, Text, TextLayer
 
-_INSTALL_PANGO = {
-    "darwin": "brew install pango",
-    "win32": "install MSYS2, then run: pacman -S mingw-w64-x86_64-pango",
-}.get(sys.platform, "sudo apt-get install libpango-1.0-0 libpangoft2-1.0-0")
 # Shared shapes are small, but a form is clipped to its box.
 _ANY_SHAPE = (-20000, -20000, 20000, 20000)
 # About CSS that is meant for screens, and about an image with no description.
 _HARMLESS = re.compile(
     "^(Ignored|Unknown rule|Invalid or unsupported selector)|media type|required alt"
 )
-
-
-def missing_library() -> str | None:
-    """Loads WeasyPrint. Returns what to install if it cannot be loaded."""
-    search = ctypes.util.find_library
-    if sys.platform == "linux":
-        # WeasyPrint tries the Windows names first, and each miss would run the C compiler.
-        ctypes.util.find_library = lambda name: None
-    try:
-        with contextlib.redirect_stdout(io.StringIO()):  # its own advice is a link
-            import weasyprint  # noqa: F401
-    except OSError:
-        return f"The PDF needs the Pango library, which was not found. To get it: {_INSTALL_PANGO}"
-    finally:
-        ctypes.util.find_library = search
-    return None
 
 
 @dataclass
@@ -101,7 +79,9 @@ def write_pdf(html: str, art: dict[str, VectorImage], fonts: dict[str, bytes]) -
     fetcher = Fetcher(allowed_protocols={"data"}, fail_on_errors=True)
     with _logs_as_errors(), floating_figures(), even_lines():
         try:
-            document = HTML(string=html, url_fetcher=fetcher).render(**options)
+            document = HTML(string=html, url_fetcher=fetcher).render(
+                font_configuration(), **options
+            )
         except FatalURLFetchingError as error:
             raise InputError(f"Templates cannot fetch anything: {error}") from None
         _refuse_clipped_tables(document)

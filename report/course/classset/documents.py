@@ -20,7 +20,7 @@ from report.pipeline.supplier import CachedSupplier
 from report.pipeline.worker import ThisProcess
 from report.storage.cache import file_digest
 from report.typesetting.document import Document
-from report.typesetting.pdf import missing_library
+from report.typesetting.pango import missing_library
 
 # About twice the formulas of one student's two documents.
 _shared = Memory(400)
