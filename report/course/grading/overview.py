@@ -64,8 +64,9 @@ def _mistakes(students: Sequence[Standing]) -> list[str]:
     for entry in (one.entry for one in students if one.entry.is_own):
         for problem, mark in entry.marks.items():
             if mark.verdict != "correct":
-                made[mark.verdict].add(entry.id)
-                places[mark.verdict][problem] += 1
+                for name in mark.verdict, *mark.further:
+                    made[name].add(entry.id)
+                    places[name][problem] += 1
     return [
         f"{len(made[name]):>4} {name} ("
         + ", ".join(f"{problem}: {count}" for problem, count in sorted(places[name].items()))

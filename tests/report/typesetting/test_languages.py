@@ -68,5 +68,6 @@ def test_the_english_report_has_no_korean_even_in_its_figures(built):
     assert korean.files["results.json"] == english.files["results.json"]
     assert not re.search("[가-힣]", page_text(english))
     for name in (name for name in english.files if name.endswith(".svg")):
-        assert re.search("[가-힣]", korean.files[name].decode()), name
+        wordless = re.search("distributions|correlations|balls", name)
+        assert wordless or re.search("[가-힣]", korean.files[name].decode()), name
         assert not re.search("[가-힣]", english.files[name].decode()), name
