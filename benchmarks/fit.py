@@ -3,6 +3,7 @@
 Every solver must reach a relative objective gap of 1e-8. `fit` runs with its defaults, and a peer
 at the loosest power of ten that gets there. A peer is cut off once a run that misses the gap has
 taken longer than the best peer's whole fit, since more work can only be slower.
+Times are CPU times with one BLAS thread, so other work on the machine disturbs them little.
 With `--classes` the peers are scikit-learn's multinomial solvers.
 """
 
@@ -19,6 +20,7 @@ from functools import partial
 
 import numpy as np
 from scipy.special import logsumexp
+from threadpoolctl import threadpool_limits
 
 from benchmarks.fit_data import HARD_KINDS, make_data
 from benchmarks.fit_peers import PEERS, Peer
@@ -33,7 +35,6 @@ CLASS_KINDS = ("plain", "correlated", "heavy-tails")
 PENALTIES = ("none", "l2", "l1")
 MOST_ITERATIONS = 4096
 PATIENCE = 5.0  # seconds for one run, while no peer has reached the gap
-IDLE = 0.15  # seconds for the last library's threads to stop spinning
 
 
 @dataclass
@@ -67,13 +68,12 @@ def make_case(X: np.ndarray, y: np.ndarray, penalty: str) -> Case:
 
 
 def timed(run):
-    begun = time.perf_counter()
+    begun = time.process_time()
     result = run()
-    return time.perf_counter() - begun, result
+    return time.process_time() - begun, result
 
 
 def best_time(run) -> float:
-    time.sleep(IDLE)
     times = [timed(run)[0] for _ in range(3)]
     while sum(times) < 0.3:
         times.append(timed(run)[0])
@@ -169,6 +169,7 @@ def main() -> int:
     options = parser.parse_args()
     warnings.simplefilter("ignore")  # peers warn at every iteration cap
     compile_peers(min(options.classes))
+    threadpool_limits(1)  # only now are all the peers' libraries loaded
     print(
         "| data | shape | classes | penalty | fit, ms | gap | fastest peer | peer, ms | speed-up |"
     )
