@@ -10,6 +10,7 @@ from solvers.optimum.rows import row_losses
 from solvers.penalties import Penalty
 
 SUFFICIENT_DECREASE = 1e-4
+NOISE = 1e-7  # of an objective in single precision
 
 
 class Loss(Protocol):
@@ -37,6 +38,14 @@ class Point:
     scores: Array
     known_misses: Array | None
 
+    @property
+    def rough(self) -> bool:
+        """Whether it was evaluated in single precision, and so proves nothing."""
+        return self.scores.itemsize < 8
+
+    def drops_a_term(self, step: Array) -> bool:
+        return bool((self.beta + step == 0)[self.beta != 0].any())
+
     def misses(self, chosen: np.ndarray | slice | None = None) -> Array:
         """Each chosen row's probability of the wrong label, of two."""
         if chosen is None and self.known_misses is not None:
@@ -49,7 +58,16 @@ class Problem(Generic[Data]):
     rows: Data
     penalty: Penalty
     steps: int = 0
-    noise: float = 0.0  # a relative rise of the objective that proves nothing
+    exact: Data | None = None  # while `rows` is a copy in single precision
+
+    def sharpen(self) -> None:
+        """Evaluate in double precision from now on. Best called just before the last step."""
+        if self.exact is not None:
+            self.rows, self.exact = self.exact, None
+
+    def sharpened(self, point: Point, cold: Array) -> Point:
+        self.sharpen()
+        return self.start(point.beta, cold) if point.rough else point
 
     def at(self, beta: Array) -> Point:
         loss, gradient, scores, misses = self.rows.evaluate(beta)
@@ -81,7 +99,8 @@ class Problem(Generic[Data]):
         """The first of ever shorter steps that lowers the objective enough, if any does."""
         self.steps += 1
         trial = self.at(point.beta + step)
-        if trial.objective <= point.objective * (1 + self.noise) - SUFFICIENT_DECREASE * descent:
+        noise = NOISE * point.objective if point.rough else 0.0
+        if trial.objective <= point.objective + noise - SUFFICIENT_DECREASE * descent:
             return trial
         change = trial.scores - point.scores
         reach = float(np.abs(change).max())

@@ -1,6 +1,7 @@
 """The step that minimises a quadratic model of the loss, plus the L1 penalty."""
 
 import math
+from collections.abc import Callable
 from functools import cache
 from types import ModuleType
 from typing import cast
@@ -43,8 +44,13 @@ def solve_positive(matrix: Array, vector: Array) -> Array:
         _, solution, failed = _lapack().dposv(matrix, vector)
         if not failed:
             return cast(Array, solution)
+    return solver_of(matrix)(vector)
+
+
+def solver_of(matrix: Array) -> Callable[[Array], Array]:
     # NumPy factors, because SciPy's BLAS has threads of its own that would fight with NumPy's.
-    return cast(Array, _lapack().dpotrs(cholesky(matrix).T, vector)[0])
+    upper, solve = cholesky(matrix).T, _lapack().dpotrs
+    return lambda vector: cast(Array, solve(upper, vector)[0])
 
 
 def inverse_factor(factor: Array) -> Array:

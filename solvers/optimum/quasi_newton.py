@@ -4,8 +4,8 @@ import numpy as np
 
 from solvers.arrays import Array
 from solvers.optimum.curvature import Curvature
+from solvers.optimum.guides import Guide, guide_from
 from solvers.optimum.problem import Point, Problem
-from solvers.optimum.quadratic import model_step
 from solvers.optimum.rows import Rows, StreamedRows
 from solvers.optimum.sampling import Sample, Sampler
 from solvers.penalties import Penalty, penalty_with
@@ -20,7 +20,7 @@ def quasi_newton(
     problem: Problem[Rows], sampler: Sampler, point: Point, tol: float, *, certify: bool = True
 ) -> tuple[Point, bool]:
     """The last point and whether it is within `tol`. In any trouble it leaves the job to Newton."""
-    curvature, hessian, rechecked = None, np.empty(0), False
+    curvature, rechecked = None, False
     last_descent, slow_steps = np.inf, 0
     for _ in range(MAX_STEPS):
         if problem.separates(point):
@@ -29,16 +29,16 @@ def quasi_newton(
             curvature = _measure(problem, sampler, point)
             if not curvature.definite and problem.penalty.absent:
                 break
-            hessian = problem.with_ridge(curvature.denoised())
+            guide = guide_from(problem.with_ridge(curvature.denoised()), problem.penalty.l1)
             last_descent, slow_steps = np.inf, 0
-        step = model_step(hessian, point.gradient, point.beta, problem.penalty.l1)
+        step = guide.step(point)
         descent = problem.descent(point, step)
         allowed = tol * point.objective
         if descent <= 2 * allowed and not certify:
             return point, True
         # A sample's bound is looser than the model's estimate by about its stride.
         near = descent <= 2 * allowed and descent * curvature.stride <= 3 * allowed
-        if near and not (point.beta + step == 0)[point.beta != 0].any():  # no zero is pending
+        if near and not point.drops_a_term(step):
             if (gap := curvature.duality_gap(problem, point)) <= allowed:
                 return point, True
             if gap == np.inf and last_descent < np.inf and not rechecked:
@@ -52,11 +52,11 @@ def quasi_newton(
             curvature = None
             continue
         if descent > FAR * point.objective:
-            step = _rescaled(problem, curvature.sample, point, hessian, step)
+            step = _rescaled(problem, curvature.sample, point, guide, step)
             descent = problem.descent(point, step)
         if (following := problem.advance(point, step, descent)) is None:
             break
-        bfgs_update(hessian, following.beta - point.beta, following.gradient - point.gradient)
+        guide.learn(following.beta - point.beta, following.gradient - point.gradient)
         point, last_descent = following, descent
     return point, False
 
@@ -77,22 +77,11 @@ def _measure(problem: Problem[Rows], sampler: Sampler, point: Point) -> Curvatur
 
 
 def _rescaled(
-    problem: Problem[Rows], sample: Sample, point: Point, hessian: Array, step: Array
+    problem: Problem[Rows], sample: Sample, point: Point, guide: Guide, step: Array
 ) -> Array:
-    l1, l2 = problem.penalty.l1, problem.penalty.l2
+    l2 = problem.penalty.l2
     ridge = 0.0 if l2 is None else float(l2 @ step**2)
-    length = sample.best_length(point, step, float(step @ hessian @ step), ridge)
-    if l1 is None:
-        return length * step
-    return model_step(hessian / length, point.gradient, point.beta, l1)  # zeros stay exact
-
-
-def bfgs_update(hessian: Array, step: Array, change: Array) -> None:
-    predicted = hessian @ step
-    expected, found = step @ predicted, step @ change
-    if found > 1e-6 * expected > 0:
-        vectors = np.array([change, predicted])
-        hessian += (vectors.T * (1 / found, -1 / expected)) @ vectors
+    return guide.step(point, sample.best_length(point, step, guide.bend(point, step), ridge))
 
 
 def sampled_start(problem: Problem[Rows], sampler: Sampler, cold: Array) -> Array | None:

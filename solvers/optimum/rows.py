@@ -20,6 +20,14 @@ CLEARLY_RIGHT = 1e-3  # a margin that rounding cannot fake
 SCORE_LIMIT = 200.0  # keeps exp from overflow and from slow subnormal numbers
 
 
+def summed_logs(odds: Array, totals: Array) -> float:
+    """Σ log(1 + odds), given 1 + odds. The slow log1p adds digits only to a small sum."""
+    total = float(np.add.reduce(np.log(totals), dtype=np.float64))
+    return (
+        total if total > len(odds) / 4 else float(np.add.reduce(np.log1p(odds), dtype=np.float64))
+    )
+
+
 def row_losses(scores: Array) -> tuple[float, Array]:
     """Σ softplus(scores), and each row's probability of the wrong label, from one exponential."""
     odds = np.maximum(scores, -SCORE_LIMIT)
@@ -28,8 +36,9 @@ def row_losses(scores: Array) -> tuple[float, Array]:
         excess = float(np.maximum(odds - SCORE_LIMIT, 0).sum())
         np.minimum(odds, SCORE_LIMIT, out=odds)
     np.exp(odds, out=odds)
-    loss = float(np.add.reduce(np.log1p(odds))) + excess
-    odds /= odds + 1
+    totals = odds + 1
+    loss = summed_logs(odds, totals) + excess
+    odds /= totals
     return loss, odds
 
 

@@ -10,6 +10,8 @@ from solvers.optimum.quadratic import is_definite
 from solvers.optimum.softmax.kronecker import Kronecker, ridge_of
 from solvers.optimum.softmax.rows import SoftmaxRows
 
+UNRESOLVED = 1e-5  # single precision may overstate a smaller weight many times
+
 
 class GapBound:
     """With class shares π and wᵢ = minₖ pᵢₖ/πₖ, row i has at least wᵢ times the curvature of π.
@@ -18,13 +20,17 @@ class GapBound:
     probabilities to a point of the dual problem, whose gap is the divergence of the shift.
     """
 
-    def __init__(self, problem: Problem[SoftmaxRows], point: Point, share: float) -> None:
+    def __init__(
+        self, problem: Problem[SoftmaxRows], rows: SoftmaxRows, point: Point, share: float
+    ) -> None:
         """It uses about this share of the rows: those of most weight."""
-        rows, ridge = problem.rows, ridge_of(problem)
+        ridge = ridge_of(problem)
         self.penalty, self.shares = problem.penalty, rows.sizes / rows.count
         ratios = rows.probabilities(point)
         ratios /= self.shares[:, None].astype(rows.precision)
         weights, self.chosen = ratios.min(axis=0), None
+        if single := rows.precision is np.float32:
+            weights[weights < UNRESOLVED] = 0
         if share < 1:
             some = np.sort(weights[:: 1 + rows.count // 1000])
             self.chosen = np.flatnonzero(weights >= some[int((1 - share) * len(some))])
@@ -33,7 +39,6 @@ class GapBound:
         gram = rows.gram(weights)
         between = np.diag(self.shares) - np.outer(self.shares, self.shares)
         whole = gram if ridge is None else gram + np.diag(ridge)
-        single = rows.precision is np.float32
         self.usable = is_definite(whole, SINGLE_PRECISION if single else NEARLY_DEPENDENT)
         self.usable &= not single or 1e-20 < gram.diagonal().min() <= gram.max() < np.inf
         self.below = Kronecker(between, gram, ridge, below=True)

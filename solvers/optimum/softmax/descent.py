@@ -1,22 +1,31 @@
 """Large problems: quasi-Newton steps, until a bound proves that the gap is small."""
 
+import math
+
 import numpy as np
 
+from solvers.arrays import Array
+from solvers.optimum.guides import InverseGuide, guide_from
 from solvers.optimum.problem import Point, Problem
 from solvers.optimum.sampling import Sampler
 from solvers.optimum.softmax.bound import GapBound
-from solvers.optimum.softmax.guides import DenseGuide, KroneckerGuide
+from solvers.optimum.softmax.draft import DraftRows
+from solvers.optimum.softmax.guides import rough_inverse
 from solvers.optimum.softmax.kronecker import curvatures
+from solvers.optimum.softmax.models import dense_hessian
 from solvers.optimum.softmax.rows import SoftmaxRows
 
 MAX_STEPS = 120
 STALE = 0.04  # the fall of the objective that calls for a new guide
 ROUND = 10  # steps after which a guide is replaced, if a dense one can be afforded
-PASS_COST = 1500  # multiplications in a Hessian that take as long as a row in a pass
+# In multiplications of a Hessian: a coefficient of a row in a pass, and the rest of a step.
+CELL_COST, STEP_COST = 18, 1e7
+FACTORING = 3000  # the rows that a Hessian could sum while it is factored and solved with
 
 
 def descend(
     problem: Problem[SoftmaxRows],
+    rows: DraftRows,
     sampler: Sampler,
     point: Point,
     tol: float,
@@ -29,49 +38,64 @@ def descend(
     `largest` is the most coefficients for which a Hessian may be formed.
     """
     guide, bound, measured, age = None, None, np.inf, 0
-    size, rows = len(point.beta), problem.rows
+    size, dense = len(point.beta), False
+    last_descent, steps_left = np.inf, 0.0
 
-    def affords_dense(steps: int) -> bool:
-        cost = sampler.sample.size * size**2 / (PASS_COST * rows.count)
-        return not problem.penalty.smooth or (size <= largest and cost <= 2 + steps)
+    def affords_dense() -> bool:
+        cost = (sampler.sample.size + FACTORING) * float(size) ** 2
+        cost /= CELL_COST * rows.count * size + STEP_COST
+        return not problem.penalty.smooth or (size <= largest and cost <= 1 + steps_left)
 
     for steps in range(MAX_STEPS):
         if problem.separates(point) or not np.isfinite(point.objective):
             break
-        if age >= ROUND and affords_dense(steps):
-            if steps > 4 * ROUND and isinstance(guide, DenseGuide):
+        if age >= ROUND and affords_dense():
+            if steps > 4 * ROUND and dense:
                 break
             sampler.enlarge()
             guide = None
         if guide is None or point.objective < (1 - STALE) * measured:
             sample, chances = _sample(rows, sampler, point)
-            kind = DenseGuide if affords_dense(steps) else KroneckerGuide
-            guide, measured, age = kind(problem, sample, chances), point.objective, 0
+            # Without slopes, every row has the same curvature and the Kronecker product is exact.
+            sloped = bool(rows.by_class(point.beta)[:, 1:].any())
+            dense = dense or (affords_dense() and (sloped or not problem.penalty.smooth))
+            if dense:
+                guide = guide_from(dense_hessian(problem, sample, chances), problem.penalty.l1)
+            else:
+                guide = InverseGuide(rough_inverse(problem, point, sample, chances))
+            measured, age = point.objective, 0
         step = guide.step(point)
+        if problem.penalty.smooth:  # or rounding would shift the terms
+            rows.by_class(step)[...] -= np.add.reduce(rows.by_class(step)) / rows.classes
         descent, allowed = problem.descent(point, step), tol * point.objective
         if descent <= 2 * allowed and not certify:
             break
-        if descent <= allowed / 2 and not (point.beta + step == 0)[point.beta != 0].any():
-            bound = bound or GapBound(
-                problem, point, 1 / 6 if rows.count > 4000 + 60 * rows.terms else 1
-            )
-            loose = not bound.usable or bound.estimate(point) > max(1e3 * descent, allowed)
-            if loose and bound.chosen is not None:
-                bound = GapBound(problem, point, 1)
+        steps_left = _steps_left(steps, descent / point.objective, tol)
+        rate = min(descent / last_descent, 1) if steps else 1
+        if certify and rate * descent <= allowed / 2 and not point.drops_a_term(step):
+            share = 1 / 6 if rows.count > 4000 + 60 * rows.terms else 1
+            if bound is None:
+                bound, age = GapBound(problem, rows, point, share), 0  # too late for a new guide
+            gap = bound.estimate(point) if bound.usable else np.inf
+            if gap > max(1e3 * descent, allowed) and bound.chosen is not None:
+                bound = GapBound(problem, rows, point, 1)
+                gap = bound.estimate(point)
             if not bound.usable:
                 break
-            if bound.estimate(point) <= allowed:
+            if gap <= allowed and not (point.rough and descent > 0):
                 return point, bound
-            if descent < 1e-5 * allowed:
+            if gap > allowed and descent < 1e-5 * allowed:
                 break
+            if min(2 * rate, 1) * gap <= allowed:
+                problem.sharpen()
         if not descent > 0 or (following := problem.advance(point, step, descent)) is None:
             break
         guide.learn(following.beta - point.beta, following.gradient - point.gradient)
-        point, age = following, age + 1
+        point, age, last_descent = following, age + 1, descent
     return point, None
 
 
-def _sample(rows: SoftmaxRows, sampler: Sampler, point: Point) -> tuple[SoftmaxRows, np.ndarray]:
+def _sample(rows: DraftRows, sampler: Sampler, point: Point) -> tuple[DraftRows, Array]:
     """Some rows and their probabilities; all of them, if a few carry the curvature."""
     if isinstance(chosen := sampler.sample.chosen, np.ndarray):
         sample = rows.subset(chosen)
@@ -80,3 +104,10 @@ def _sample(rows: SoftmaxRows, sampler: Sampler, point: Point) -> tuple[SoftmaxR
             return sample, chances
         sampler.take_all()
     return rows, rows.probabilities(point)
+
+
+def _steps_left(steps: int, gap: float, tol: float) -> float:
+    """At the pace so far, from a relative gap of 1 to one well inside `tol`."""
+    if steps < ROUND - 1 or not gap > 0:
+        return 0.0
+    return steps * max(math.log(min(tol, 1) / 100) / math.log(min(gap, 0.5)) - 1, 0)

@@ -6,9 +6,8 @@ import numpy as np
 
 from solvers.arrays import Array
 from solvers.optimum.rows import LONG_ROW
-from solvers.optimum.softmax.rows import SoftmaxRows
+from solvers.optimum.softmax.rows import SoftmaxRows, times
 
-NOISE = 1e-7  # of an objective in single precision
 COPIED_CELLS = 2**15  # a block that is transposed within the cache
 
 
@@ -29,9 +28,7 @@ class DraftRows(SoftmaxRows):
         for first in range(0, rows.count, height):
             block = slice(first, first + height)
             columns[1:, block] = rows.design.centred(block).T
-        draft = cls(columns, rows.labels, rows.classes)
-        draft.own_in_blocks, draft.sizes = rows.own_in_blocks, rows.sizes
-        return draft
+        return cls(columns, rows.labels, rows.classes)
 
     def subset(self, chosen: np.ndarray) -> "DraftRows":
         stored = self.stored
@@ -39,13 +36,17 @@ class DraftRows(SoftmaxRows):
         return DraftRows(part, self.labels[chosen], self.classes)
 
     def product(self, beta: Array, block: slice = slice(None)) -> Array:
-        return np.asarray(self.by_class(beta).astype(self.precision) @ self.stored[:, block])
+        return times(self.by_class(beta).astype(self.precision), self.stored[:, block])
 
     def summed(self, values: Array, block: slice = slice(None)) -> Array:
-        return np.asarray(values @ self.stored[:, block].T)
+        return times(values, self.stored[:, block].T)
 
     def columns(self, block: slice) -> Array:
         return np.ascontiguousarray(self.stored[:, block])
+
+    def along(self, directions: Array) -> Array:
+        """Each row's product with each direction."""
+        return np.asarray(directions.astype(self.precision) @ self.stored)
 
     def gram(self, weights: Array) -> Array:
         gram, roots = np.zeros((self.terms, self.terms)), np.sqrt(weights, dtype=self.precision)

@@ -1,52 +1,47 @@
-"""Two stand-ins for the Hessian, each of which learns from the steps that it gives."""
+"""A rough inverse of the softmax Hessian, for smooth problems of any size."""
 
 import numpy as np
 
 from solvers.arrays import Array
+from solvers.optimum.iterative import Operator
 from solvers.optimum.problem import Point, Problem
-from solvers.optimum.quadratic import model_step
-from solvers.optimum.quasi_newton import bfgs_update
+from solvers.optimum.quadratic import solver_of
+from solvers.optimum.softmax.draft import DraftRows
 from solvers.optimum.softmax.kronecker import Kronecker, curvatures, mean_covariance, ridge_of
-from solvers.optimum.softmax.models import dense_hessian
+from solvers.optimum.softmax.models import loss_hessian
 from solvers.optimum.softmax.rows import SoftmaxRows
 
-MEMORY = 12
+ROWS_FOR_EACH = 40  # rows that estimate the dense part, for each of its coefficients
 
 
-class DenseGuide:
-    """The Hessian of a sample, with BFGS updates."""
+def rough_inverse(
+    problem: Problem[SoftmaxRows], point: Point, sample: DraftRows, chances: Array
+) -> Operator:
+    """Dense in the K directions that make up the scores, and a Kronecker product in the others.
 
-    def __init__(self, problem: Problem[SoftmaxRows], sample: SoftmaxRows, chances: Array) -> None:
-        self.hessian, self.l1 = dense_hessian(problem, sample, chances), problem.penalty.l1
+    A row's curvature depends on its scores alone. What is left of a Gaussian row is independent of
+    them, so there the Hessian does factor into classes and terms.
+    """
+    count, classes, ridge = problem.rows.count, sample.classes, ridge_of(problem)
+    gram = sample.gram(curvatures(chances)) * (count / sample.count)
+    kronecker = Kronecker(mean_covariance(chances), gram, ridge)
+    directions = sample.by_class(point.beta).T.copy()
+    if not directions[1:].any() or sample.count < 4 * classes**2:
+        return kronecker.solve
+    directions[:, 0] = np.arange(sample.terms) == 0  # the first class is minus the others' sum
+    basis = kronecker.leave_out(directions)
+    some = slice(None, None, max(sample.count // (ROWS_FOR_EACH * classes**2), 1))
+    columns = np.ascontiguousarray(sample.along(basis.T)[:, some])
+    hessian = loss_hessian(
+        DraftRows(columns, sample.labels[some], classes), chances[:, some], count
+    )
+    if ridge is not None:
+        np.einsum("kikj->kij", hessian)[...] += (basis.T * ridge).dot(basis)
+    dense = solver_of(hessian.reshape(classes * len(columns), -1))
 
-    def step(self, point: Point) -> Array:
-        return model_step(self.hessian, point.gradient, point.beta, self.l1)
+    def solve(vector: Array) -> Array:
+        within = dense(sample.by_class(vector).dot(basis).ravel()).reshape(classes, -1)
+        solution: Array = kronecker.solve(vector) + within.dot(basis.T).ravel()
+        return solution
 
-    def learn(self, step: Array, change: Array) -> None:
-        bfgs_update(self.hessian, step, change)
-
-
-class KroneckerGuide:
-    """L-BFGS, starting from a Kronecker product. It serves smooth problems of any size."""
-
-    def __init__(self, problem: Problem[SoftmaxRows], sample: SoftmaxRows, chances: Array) -> None:
-        gram = sample.gram(curvatures(chances)) * (problem.rows.count / sample.count)
-        self.first = Kronecker(mean_covariance(chances), gram, ridge_of(problem))
-        self.pairs: list[tuple[Array, Array, float]] = []
-        self.scale = 1.0
-
-    def step(self, point: Point) -> Array:
-        vector, shares = -point.gradient, []
-        for step, change, bend in reversed(self.pairs):
-            shares.append(step.dot(vector) / bend)
-            vector -= shares[-1] * change
-        vector = self.scale * self.first.solve(vector)
-        for step, change, bend in self.pairs:
-            vector += (shares.pop() - change.dot(vector) / bend) * step
-        return vector
-
-    def learn(self, step: Array, change: Array) -> None:
-        bend, expected = float(step.dot(change)), float(change.dot(self.first.solve(change)))
-        if bend > 0 and expected > 0 and np.isfinite(expected):
-            self.pairs = [*self.pairs[1 - MEMORY :], (step, change, bend)]
-            self.scale = bend / expected
+    return solve

@@ -23,12 +23,20 @@ class Kronecker:
         values, vectors = np.linalg.eigh(np.where(np.isfinite(between), between, 0) / size - 1)
         values, self._classes = np.maximum(values[1:, None], 1e-14), vectors[:, 1:]
         factor = cholesky(size * gram if ridge is None else size * gram + np.diag(ridge))
+        self._factor = factor
         self._terms, self._values = inverse_factor(factor), values
         if ridge is not None and below:
             self._values = np.minimum(values, 1)
         elif ridge is not None:
             shares = np.minimum(ridge.dot(np.square(self._terms)), 1)
             self._values = values * (1 - shares) + shares
+
+    def leave_out(self, directions: Array) -> Array:
+        """Solve only across these directions of the terms from now on. Returns a basis of them."""
+        whitened = np.linalg.qr(self._factor.T.dot(directions))[0]
+        basis: Array = self._terms.dot(whitened)
+        self._terms = self._terms - basis.dot(whitened.T)
+        return basis
 
     def solve(self, vector: Array) -> Array:
         turned = self._classes.T.dot(vector.reshape(len(self._classes), -1)).dot(self._terms)

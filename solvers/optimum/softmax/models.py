@@ -18,15 +18,21 @@ FAINT = 1e-12  # of the curvature: enough to factor the matrix, too little to be
 
 def dense_hessian(problem: Problem[SoftmaxRows], sample: SoftmaxRows, chances: Array) -> Array:
     """Of the loss, as the sample estimates it, and of the L2 penalty."""
-    hessian, l1 = sample.hessian(chances), problem.penalty.l1
-    hessian *= problem.rows.count / sample.count
+    hessian = loss_hessian(sample, chances, problem.rows.count, problem.penalty.l1)
+    return problem.with_ridge(hessian.reshape(sample.classes * sample.terms, -1))
+
+
+def loss_hessian(sample: SoftmaxRows, chances: Array, count: int, l1: Array | None = None) -> Array:
+    """Over `count` rows like the sample's, and made definite along the shifts."""
+    hessian = sample.hessian(chances)
+    hessian *= count / sample.count
     # The loss is flat along a common shift of a term. Without L1 the step has no part along it,
     # so any curvature may be put there. With L1 the step must be free to slide.
     added = np.einsum("kjkj->j", hessian) / sample.classes**2
     if l1 is not None:
         added[l1[: sample.terms] > 0] *= FAINT if sample.precision is np.float64 else FAINT**0.5
     np.einsum("kjlj->klj", hessian)[...] += added
-    return problem.with_ridge(hessian.reshape(sample.classes * sample.terms, -1))
+    return hessian
 
 
 class _AtPoint:
@@ -89,7 +95,7 @@ class ProductModel(_AtPoint):
 
     def is_resolved(self) -> bool:
         """An inexact step proves nothing, so the bound must."""
-        bound = GapBound(self.problem, self.point, 1)
+        bound = GapBound(self.problem, self.rows, self.point, 1)
         return bound.usable and bound.proves(self.point, np.inf)
 
     def _diagonal(self) -> Array:

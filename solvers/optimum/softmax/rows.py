@@ -7,9 +7,15 @@ import numpy as np
 from solvers.arrays import Array
 from solvers.optimum.inputs import BAD_VALUES
 from solvers.optimum.problem import Point
-from solvers.optimum.rows import BLOCK_CELLS, CLEARLY_RIGHT, SCORE_LIMIT, StreamedRows
+from solvers.optimum.rows import BLOCK_CELLS, CLEARLY_RIGHT, SCORE_LIMIT, StreamedRows, summed_logs
 
 SINGLE_LIMIT = 40.0  # the limit of a score in single precision
+FEW_CLASSES = 4
+
+
+def times(lines: Array, matrix: Array) -> Array:
+    """A matrix product. BLAS repacks the matrix for one, which does not pay for a few lines."""
+    return (lines[:, None] @ matrix)[:, 0] if len(lines) <= FEW_CLASSES else lines @ matrix
 
 
 def own_cells(labels: np.ndarray) -> np.ndarray:
@@ -22,8 +28,7 @@ def class_losses(scores: Array, own: np.ndarray) -> tuple[float, Array]:
 
     The own class is kept out of the sums, so a row that is all but certain loses no digits.
     """
-    exact = scores.itemsize == 8
-    excess, limit = 0.0, SCORE_LIMIT if exact else SINGLE_LIMIT
+    excess, limit = 0.0, SCORE_LIMIT if scores.itemsize == 8 else SINGLE_LIMIT
     if scores.max() > limit:
         beyond = np.maximum(scores.max(axis=0) - limit, 0)
         scores, excess = scores - beyond, float(beyond.sum())
@@ -31,10 +36,10 @@ def class_losses(scores: Array, own: np.ndarray) -> tuple[float, Array]:
     odds.ravel()[own] = 0
     against = np.add.reduce(odds)
     totals = against + 1
-    losses = np.log1p(against) if exact else np.log(totals)
+    loss = summed_logs(against, totals) + excess
     odds.ravel()[own] = -against
     odds *= np.reciprocal(totals, out=totals)
-    return float(np.add.reduce(losses, dtype=np.float64)) + excess, odds
+    return loss, odds
 
 
 def class_residuals(scores: Array, labels: np.ndarray) -> Array:
@@ -51,7 +56,8 @@ class SoftmaxRows:
 
     def _arrange(self, labels: np.ndarray, classes: int, terms: int) -> None:
         self.labels, self.classes, self.count, self.terms = labels, classes, len(labels), terms
-        height = max(BLOCK_CELLS // (self.terms + 2 * classes), 512)
+        cells = BLOCK_CELLS * 8 // np.dtype(self.precision).itemsize
+        height = max(cells // (self.terms + 2 * classes), 512)
         self.blocks = [slice(first, first + height) for first in range(0, self.count, height)]
 
     @cached_property
@@ -70,21 +76,17 @@ class SoftmaxRows:
         return beta.reshape(self.classes, self.terms)
 
     def evaluate(self, beta: Array) -> tuple[float, Array, Array, Array | None]:
-        """The residuals are kept only where that is cheap: in one block, or in single precision."""
+        """The residuals are kept only where that is free: in one block."""
         loss, gradient = 0.0, np.zeros((self.classes, self.terms))
         scores = np.empty((self.classes, self.count), self.precision)
-        keeps = len(self.blocks) > 1 and self.precision is np.float32
-        kept = np.empty_like(scores) if keeps else None
         for block, own in zip(self.blocks, self.own_in_blocks, strict=True):
             part = self.product(beta, block)
             part = np.subtract(part, part.take(own), out=scores[:, block])
             block_loss, residuals = class_losses(part, own)
             loss += block_loss
             gradient += self.summed(residuals, block)
-            if kept is not None:
-                kept[:, block] = residuals
         self.refuse_bad_values(gradient)
-        return loss, gradient.ravel(), scores, residuals if len(self.blocks) == 1 else kept
+        return loss, gradient.ravel(), scores, residuals if len(self.blocks) == 1 else None
 
     def refuse_bad_values(self, found: Array) -> None:
         if not np.isfinite(found).all() and not np.abs(self.design.X).max() < 1e150:
@@ -103,7 +105,7 @@ class SoftmaxRows:
     def product(self, beta: Array, block: slice = slice(None)) -> Array:
         """The linear predictors."""
         rows = self.by_class(beta)
-        product: Array = rows[:, 1:] @ self.design.X[block].T
+        product = times(rows[:, 1:], self.design.X[block].T)
         product += (rows[:, 0] - rows[:, 1:].dot(self.design.centre))[:, None]
         return product
 
@@ -111,7 +113,7 @@ class SoftmaxRows:
         """The transpose of `product`, by class."""
         sums = np.empty((self.classes, self.terms))
         sums[:, 0] = np.add.reduce(values, axis=1)
-        sums[:, 1:] = values @ self.design.X[block] - sums[:, :1] * self.design.centre
+        sums[:, 1:] = times(values, self.design.X[block]) - sums[:, :1] * self.design.centre
         return sums
 
     def loss(self, scores: Array) -> float:
@@ -145,6 +147,8 @@ class SoftmaxRows:
     def hessian(self, chances: Array) -> Array:
         """Σᵢ (diag pᵢ − pᵢpᵢᵀ) ⊗ xᵢxᵢᵀ, with axes for class, term, class and term."""
         size, each = self.classes * self.terms, np.arange(self.classes)
+        if self.precision is np.float32:  # products of these would be slow subnormal numbers
+            chances = chances * (chances > 1e-12)
         flat = np.zeros((size, size))
         height = max(BLOCK_CELLS // size, 512)
         for first in range(0, self.count, height):

@@ -11,7 +11,7 @@ from solvers.optimum.quasi_newton import sample_penalty
 from solvers.optimum.rows import StreamedRows
 from solvers.optimum.sampling import Sampler
 from solvers.optimum.softmax.descent import descend
-from solvers.optimum.softmax.draft import NOISE, DraftRows
+from solvers.optimum.softmax.draft import DraftRows
 from solvers.optimum.softmax.models import DenseModel, ProductModel
 from solvers.optimum.softmax.rows import SoftmaxRows
 from solvers.optimum.softmax.shifts import least_penalised
@@ -57,28 +57,24 @@ def _by_descent(
     problem: Problem[SoftmaxRows], penalty: Penalty, warm: Array | None, cold: Array, tol: float
 ) -> tuple[Point, bool]:
     """Descend in single precision, and judge the end of it in double."""
-    draft = _problem(DraftRows.of(problem.rows), penalty, NOISE)
-    sampler = Sampler(problem.rows.design)
+    draft, sampler = DraftRows.of(problem.rows), Sampler(problem.rows.design)
+    problem.rows, problem.exact = draft, problem.rows
     if warm is None:
-        warm = _sampled_start(draft.rows, penalty, sampler, cold)
-    point, bound = descend(
-        draft, sampler, draft.start(warm, cold), max(tol, DRAFT_TOL), LARGEST_HESSIAN
-    )
-    beta = point.beta
-    if penalty.smooth:  # rounding has shifted the terms a little
-        beta = least_penalised(problem.rows.by_class(beta).T, penalty).T.ravel()
-    point, problem.steps = problem.start(beta, cold), draft.steps
+        warm = _sampled_start(draft, penalty, sampler, cold)
+    point = problem.start(warm, cold)
+    point, bound = descend(problem, draft, sampler, point, max(tol, DRAFT_TOL), LARGEST_HESSIAN)
+    point = problem.sharpened(point, cold)
     return point, bound is not None and bound.proves(point, tol * point.objective)
 
 
-def _problem(rows: SoftmaxRows, penalty: Penalty, noise: float = 0.0) -> Problem[SoftmaxRows]:
+def _problem(rows: SoftmaxRows, penalty: Penalty) -> Problem[SoftmaxRows]:
     parts = penalty.l1, penalty.l2
     l1, l2 = (None if part is None else np.tile(part, rows.classes) for part in parts)
-    return Problem(rows, penalty_with(l1, l2), noise=noise)
+    return Problem(rows, penalty_with(l1, l2))
 
 
 def _sampled_start(
-    rows: SoftmaxRows, penalty: Penalty, sampler: Sampler, cold: Array
+    rows: DraftRows, penalty: Penalty, sampler: Sampler, cold: Array
 ) -> Array | None:
     """The rough optimum of the sample alone, which saves the first passes over all the rows."""
     sample = sampler.sample
@@ -87,7 +83,8 @@ def _sampled_start(
     some = rows.subset(sample.chosen)
     if not some.sizes.all():
         return None
-    small = _problem(some, sample_penalty(penalty, sample.rows, rows.count / some.count), NOISE)
+    small = _problem(some, sample_penalty(penalty, sample.rows, rows.count / some.count))
     point = small.at(cold.copy())
     tol = len(cold) / point.objective / 16
-    return descend(small, Sampler(sample.rows), point, tol, LARGEST_HESSIAN, certify=False)[0].beta
+    smaller = Sampler(sample.rows)
+    return descend(small, some, smaller, point, tol, LARGEST_HESSIAN, certify=False)[0].beta
