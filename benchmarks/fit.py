@@ -30,6 +30,7 @@ from solvers.optimum import fit
 GAP = 1e-8
 SHAPES = ("768x9", "100000x50", "1000000x20", "20000x300")
 HARD_SHAPE = "100000x50"
+SHAPES_OF = {"plain": SHAPES, "collinear": (HARD_SHAPE, "20000x300")}
 CLASS_SHAPES = ("1000x10", "1000x50", "20000x20", "300000x50")
 CLASS_KINDS = ("plain", "correlated", "heavy-tails")
 PENALTIES = ("none", "l2", "l1")
@@ -151,7 +152,7 @@ def compile_peers(classes: int) -> None:
 def tables(options: argparse.Namespace) -> Iterator[tuple[str, str, int]]:
     for classes in options.classes:
         for kind in options.kinds or (CLASS_KINDS if classes > 2 else ("plain", *HARD_KINDS)):
-            usual = CLASS_SHAPES if classes > 2 else SHAPES if kind == "plain" else [HARD_SHAPE]
+            usual = CLASS_SHAPES if classes > 2 else SHAPES_OF.get(kind, [HARD_SHAPE])
             yield from ((kind, shape, classes) for shape in options.shapes or usual)
 
 

@@ -6,6 +6,7 @@ from solvers.arrays import Array
 
 HARD_KINDS = (
     "correlated",
+    "collinear",
     "sorted",
     "rare-indicators",
     "heavy-tails",
@@ -24,6 +25,9 @@ def make_data(kind: str, rows: int, width: int, seed: int, classes: int = 2) -> 
     if kind == "correlated":
         for column in range(1, width):
             X[:, column] = 0.9 * X[:, column - 1] + np.sqrt(1 - 0.9**2) * X[:, column]
+    if kind == "collinear":  # a tenth of the columns are totals of the two before
+        for column in range(2, width, 10):
+            X[:, column] = X[:, column - 2] + X[:, column - 1]
     if kind == "heavy-tails":
         X = random.standard_t(2, (rows, width))
     if kind == "rare-indicators":

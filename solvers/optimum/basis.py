@@ -32,7 +32,7 @@ class Balanced:
         features = np.subtract(X, typical_values(X), out=self.design[:, 1:])
         if not np.isfinite(features).all():
             raise ValueError(BAD_VALUES)
-        self.scale = np.array([_typical_size(column) for column in features.T])
+        self.scale = np.array([typical_size(column) for column in features.T])
         features /= self.scale
         self.design /= np.maximum(self.design.max(axis=1), -self.design.min(axis=1))[:, None]
 
@@ -65,6 +65,6 @@ def independent_basis(X: Array) -> Array:
     return Balanced(X).split()[0]
 
 
-def _typical_size(column: Array) -> float:
+def typical_size(column: Array) -> float:
     sizes = np.abs(column[column != 0])
     return float(np.median(sizes[:: 1 + len(sizes) // 1000])) if len(sizes) else 1.0

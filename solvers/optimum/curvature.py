@@ -8,10 +8,18 @@ from solvers.arrays import Array
 from solvers.optimum.newton import NEARLY_DEPENDENT, keeps_dual_feasible
 from solvers.optimum.problem import Point, Problem
 from solvers.optimum.quadratic import is_definite, model_step
-from solvers.optimum.rows import Rows, row_weights
+from solvers.optimum.redundancy import redundant_terms
+from solvers.optimum.rows import StreamedRows, row_weights
 from solvers.optimum.sampling import Sample
 
 SINGLE_PRECISION = 1e-4  # the least scaled eigenvalue that it resolves well
+WEAKLY_CORRELATED = 0.1  # a scaled eigenvalue
+
+
+def _resolved(problem: Problem[StreamedRows], gram: Array) -> bool:
+    hessian = problem.with_ridge(gram.copy())
+    in_range = bool(1e-20 < hessian.diagonal().min() <= hessian.diagonal().max() < np.inf)
+    return in_range and is_definite(hessian, SINGLE_PRECISION)
 
 
 @dataclass(slots=True)
@@ -22,18 +30,29 @@ class Curvature:
     weights: Array
     gram: Array
     definite: bool  # with the L2 penalty
+    single: bool  # whether single precision resolves it
 
     @classmethod
-    def measure(cls, problem: Problem[Rows], sample: Sample, point: Point) -> "Curvature":
+    def measure(cls, problem: Problem[StreamedRows], sample: Sample, point: Point) -> "Curvature":
         weights = sample.weights(point)
         weights[weights < 1e-24] = 0  # their products would be slow subnormal numbers
         gram = sample.rows.gram(weights, np.float32)
-        hessian = problem.with_ridge(gram.copy())
-        if hessian.diagonal().min() > 1e-20 and is_definite(hessian, SINGLE_PRECISION):
-            return cls(sample, weights, gram, True)
+        if _resolved(problem, gram):
+            return cls(sample, weights, gram, True, True)
+        if problem.penalty.l2 is None and problem.redundant is None and np.isfinite(gram).all():
+            rows = problem.exact or problem.rows
+            problem.redundant = redundant_terms(rows, sample.rows, weights, gram, SINGLE_PRECISION)
+        # Curvature added to the redundant terms holds them still, and changes no score of a step.
+        # Under L1 they must stay free, since the penalty is not flat where the loss is.
+        held = gram.copy()
+        if (terms := problem.redundant) is not None:
+            held[terms, terms] += np.where(gram[terms, terms] > 0, gram[terms, terms], 1)
+        single = terms is not None and _resolved(problem, held)
+        if single and problem.penalty.absent:
+            return cls(sample, weights, held, True, True)
         gram = sample.rows.gram(weights)
         definite = is_definite(problem.with_ridge(gram.copy()), NEARLY_DEPENDENT)
-        return cls(sample, weights, gram, definite)
+        return cls(sample, weights, gram, definite, single)
 
     @property
     def stride(self) -> float:
@@ -49,7 +68,8 @@ class Curvature:
         """The matrix with its correlations shrunk as far as sampling noise explains them."""
         gram, weights = self.gram, self.weights
         width = len(gram) - 1
-        if self.sample.complete or not self.definite or width < 2:
+        # Shrinking would overstate the curvature of a direction that truly has little.
+        if self.sample.complete or width < 2 or not is_definite(gram, WEAKLY_CORRELATED):
             return gram.copy()
         covariance = gram[1:, 1:] - np.outer(gram[0, 1:], gram[0, 1:] / gram[0, 0])
         precisions = 1 / (covariance.diagonal() + 1e-100)
@@ -60,7 +80,7 @@ class Curvature:
         shrunk[1:, 1:] -= min(1, (1 - 1 / self.stride) * noise / observed) * covariance
         return shrunk
 
-    def duality_gap(self, problem: Problem[Rows], point: Point) -> float:
+    def duality_gap(self, problem: Problem[StreamedRows], point: Point) -> float:
         """A bound on the distance to the least objective, however poor the sample is.
 
         The step that this Hessian gives shifts the sample's probabilities to a point of the dual
@@ -69,8 +89,22 @@ class Curvature:
         hessian = problem.with_ridge(self.gram.copy())
         step = model_step(hessian, point.gradient, point.beta, problem.penalty.l1)
         change = self.sample.rows.scores(step)
-        shifts, misses = self.weights * change, point.misses(self.sample.chosen)
-        if not keeps_dual_feasible(shifts, misses):
-            return np.inf
-        divergence = (shifts / row_weights(misses)).dot(shifts) / 2
+        shifts = self.weights * change
+        divergence = _divergence(self.sample, point, shifts)
         return float(problem.descent(point, step) - shifts.dot(change) + divergence)
+
+
+def ridge_gap(l2: Array, sample: Sample, point: Point) -> float:
+    """A bound like `duality_gap` with no Hessian: the ridge alone bends the slopes."""
+    weights = sample.weights(point)
+    shifts = weights * sample.rows.flip * (-point.gradient[0] / (weights.sum() + l2[0]))
+    left = point.gradient + sample.rows.summed(shifts)
+    bent = l2 > 0  # of a free intercept's gradient, the shifts leave nothing
+    return float(np.sum(left[bent] ** 2 / l2[bent])) / 2 + _divergence(sample, point, shifts)
+
+
+def _divergence(sample: Sample, point: Point, shifts: Array) -> float:
+    misses = point.misses(sample.chosen)
+    if not keeps_dual_feasible(shifts, misses):
+        return np.inf
+    return float((shifts / row_weights(misses)).dot(shifts)) / 2

@@ -40,6 +40,9 @@ class InverseGuide:
         self.first, self.scale = first, 1.0
         self.pairs: list[tuple[Array, Array, float]] = []
 
+    def restart(self, first: Operator, *, forget: bool) -> None:
+        self.first, self.scale, self.pairs = first, 1.0, [] if forget else self.pairs
+
     def step(self, point: Point, length: float = 1.0) -> Array:
         vector, shares = -length * point.gradient, []
         for step, change, bend in reversed(self.pairs):

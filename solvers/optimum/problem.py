@@ -50,7 +50,8 @@ class Point:
         """Each chosen row's probability of the wrong label, of two."""
         if chosen is None and self.known_misses is not None:
             return self.known_misses
-        return row_losses(self.scores if chosen is None else self.scores[chosen])[1]
+        scores = self.scores if chosen is None else self.scores[chosen]
+        return row_losses(scores)[1].astype(np.float64, copy=False)
 
 
 @dataclass(slots=True)
@@ -59,11 +60,17 @@ class Problem(Generic[Data]):
     penalty: Penalty
     steps: int = 0
     exact: Data | None = None  # while `rows` is a copy in single precision
+    redundant: np.ndarray | None = None  # terms that are known to be sums of the others
 
     def sharpen(self) -> None:
         """Evaluate in double precision from now on. Best called just before the last step."""
         if self.exact is not None:
             self.rows, self.exact = self.exact, None
+
+    @staticmethod
+    def expects_end(bound: float, rate: float, allowed: float) -> bool:
+        """Whether the next step should bring a bound that falls at this rate within `allowed`."""
+        return min(2 * rate, 1) * bound <= allowed
 
     def sharpened(self, point: Point, cold: Array) -> Point:
         self.sharpen()

@@ -53,6 +53,14 @@ def solver_of(matrix: Array) -> Callable[[Array], Array]:
     return lambda vector: cast(Array, solve(upper, vector)[0])
 
 
+def leading_terms(matrix: Array, margin: float) -> tuple[np.ndarray, Callable[[Array], Array]]:
+    """Terms that span a semidefinite matrix to a scaled `margin`, and a solver of their block."""
+    scales = 1 / np.sqrt(matrix.diagonal() + 1e-100)
+    factor, order, rank, _ = _lapack().dpstrf((matrix * scales * scales[:, None]).T, tol=margin)
+    kept, upper = order[:rank] - 1, np.asfortranarray(factor[:rank, :rank])
+    return kept, lambda vector: scales[kept] * _lapack().dpotrs(upper, scales[kept] * vector)[0]
+
+
 def inverse_factor(factor: Array) -> Array:
     """T with TTᵀ the inverse of the matrix whose lower Cholesky factor this is."""
     return cast(Array, _lapack().dtrtri(factor.T)[0])

@@ -4,22 +4,45 @@ import numpy as np
 
 from solvers.arrays import Array
 from solvers.optimum.curvature import Curvature
-from solvers.optimum.guides import Guide, guide_from
+from solvers.optimum.diagonal import diagonal_descent
+from solvers.optimum.guides import guide_from
 from solvers.optimum.problem import Point, Problem
-from solvers.optimum.rows import Rows, StreamedRows
-from solvers.optimum.sampling import Sample, Sampler
+from solvers.optimum.rows import StreamedRows
+from solvers.optimum.sampling import FAR, Sampler
 from solvers.penalties import Penalty, penalty_with
 
 MAX_STEPS = 40
 STALE = 0.15  # the drift of the weights that calls for a new Hessian
 SLOW = 0.2  # a step that leaves this share of the gap calls for a better one
-FAR = 0.01  # the relative gap above which the quadratic model misjudges a step's length
+WIDE_ROW = 64  # columns from which steps without a Hessian are tried first
 
 
-def quasi_newton(
-    problem: Problem[Rows], sampler: Sampler, point: Point, tol: float, *, certify: bool = True
-) -> tuple[Point, bool]:
+def descend(
+    rows: StreamedRows,
+    penalty: Penalty,
+    warm: Array | None,
+    cold: Array,
+    tol: float,
+    *,
+    certify: bool = True,
+) -> tuple[Problem[StreamedRows], Point, bool]:
     """The last point and whether it is within `tol`. In any trouble it leaves the job to Newton."""
+    problem = Problem(rows.draft(), penalty, exact=rows)
+    sampler = Sampler(rows)
+    sampled = _sampled_start(penalty, sampler, cold) if warm is None else None
+    point, converged = problem.start(warm if sampled is None else sampled, cold), False
+    if not np.isfinite(point.gradient).all():  # what overflows in single precision may be sound
+        point = problem.sharpened(point, cold)
+    if sampled is None and penalty.smooth and rows.X.shape[1] >= WIDE_ROW:
+        point, converged = diagonal_descent(problem, rows, point, tol, certify=certify)
+    if not converged:
+        point, converged = _quasi_newton(problem, sampler, point, tol, certify=certify)
+    return problem, problem.sharpened(point, cold) if certify else point, converged
+
+
+def _quasi_newton(
+    problem: Problem[StreamedRows], sampler: Sampler, point: Point, tol: float, *, certify: bool
+) -> tuple[Point, bool]:
     curvature, rechecked = None, False
     last_descent, slow_steps = np.inf, 0
     for _ in range(MAX_STEPS):
@@ -29,6 +52,9 @@ def quasi_newton(
             curvature = _measure(problem, sampler, point)
             if not curvature.definite and problem.penalty.absent:
                 break
+            if not curvature.single and point.rough:
+                problem.sharpen()
+                point = problem.at(point.beta)
             guide = guide_from(problem.with_ridge(curvature.denoised()), problem.penalty.l1)
             last_descent, slow_steps = np.inf, 0
         step = guide.step(point)
@@ -38,7 +64,11 @@ def quasi_newton(
             return point, True
         # A sample's bound is looser than the model's estimate by about its stride.
         near = descent <= 2 * allowed and descent * curvature.stride <= 3 * allowed
-        if near and not point.drops_a_term(step):
+        noise = len(step) / curvature.sample.size  # the share of the gap that a first step leaves
+        rate = descent / last_descent if 0 < last_descent < np.inf else noise
+        if certify and problem.expects_end(descent * curvature.stride / 2, rate, allowed):
+            problem.sharpen()
+        if near and not point.rough and not point.drops_a_term(step):
             if (gap := curvature.duality_gap(problem, point)) <= allowed:
                 return point, True
             if gap == np.inf and last_descent < np.inf and not rechecked:
@@ -52,7 +82,7 @@ def quasi_newton(
             curvature = None
             continue
         if descent > FAR * point.objective:
-            step = _rescaled(problem, curvature.sample, point, guide, step)
+            step = curvature.sample.rescaled(problem, point, guide, step)
             descent = problem.descent(point, step)
         if (following := problem.advance(point, step, descent)) is None:
             break
@@ -61,41 +91,32 @@ def quasi_newton(
     return point, False
 
 
-def _measure(problem: Problem[Rows], sampler: Sampler, point: Point) -> Curvature:
+def _measure(problem: Problem[StreamedRows], sampler: Sampler, point: Point) -> Curvature:
     """A sampled Hessian. A sample that misrepresents the data is replaced."""
     while True:
         sample = sampler.draw(point)
         curvature = Curvature.measure(problem, sample, point)
         if sample.complete:
             return curvature
+        hopeless = problem.penalty.absent and sample.size > 50 * len(point.beta)
         if sampler.norms is None and sample.is_uneven(curvature.weights):
-            sampler.favour_leverage(curvature.gram)
-        elif curvature.definite or (problem.penalty.absent and sample.size > 50 * len(point.beta)):
+            sampler.favour_leverage(problem.rows, curvature.gram)
+        elif curvature.definite or curvature.single or hopeless:
             return curvature
         else:
             sampler.enlarge()
 
 
-def _rescaled(
-    problem: Problem[Rows], sample: Sample, point: Point, guide: Guide, step: Array
-) -> Array:
-    l2 = problem.penalty.l2
-    ridge = 0.0 if l2 is None else float(l2 @ step**2)
-    return guide.step(point, sample.best_length(point, step, guide.bend(point, step), ridge))
-
-
-def sampled_start(problem: Problem[Rows], sampler: Sampler, cold: Array) -> Array | None:
+def _sampled_start(penalty: Penalty, sampler: Sampler, cold: Array) -> Array | None:
     """The rough optimum of the sample alone, which saves the first passes over all the rows."""
-    rows, size, width = sampler.sample.rows, sampler.sample.size, len(cold)
-    stride = len(sampler.rows.X) / size
-    if stride < 4 or size < 50 * width:
+    stride, width = len(sampler.rows.X) / sampler.size, len(cold)
+    if stride < 4 or sampler.size < 50 * width:
         return None
-    small = Problem(rows, sample_penalty(problem.penalty, rows, stride))
-    smaller = Sampler(rows)
-    point = small.start(sampled_start(small, smaller, cold), cold)
+    rows = sampler.sample.rows
     # The sample's optimum is several times this far from the true one anyway.
-    tol = width / point.objective / 8
-    return quasi_newton(small, smaller, point, tol, certify=False)[0].beta
+    tol = width / rows.cold_loss(cold) / 4
+    small = sample_penalty(penalty, rows, stride)
+    return descend(rows, small, None, cold, tol, certify=False)[1].beta
 
 
 def sample_penalty(penalty: Penalty, rows: StreamedRows, stride: float) -> Penalty:

@@ -5,6 +5,7 @@ Both stand for the matrix A whose row i is (1 − 2yᵢ)·(1, xᵢ − centre). 
 """
 
 import math
+from typing import cast
 
 import numpy as np
 
@@ -17,24 +18,28 @@ BLOCK_CELLS = 2**17
 THREADED_CELLS = 2**19
 LONG_ROW = 32
 CLEARLY_RIGHT = 1e-3  # a margin that rounding cannot fake
-SCORE_LIMIT = 200.0  # keeps exp from overflow and from slow subnormal numbers
+
+
+def score_limit(scores: Array) -> float:
+    """Keeps exp from overflow and from slow subnormal numbers."""
+    return 200.0 if scores.itemsize == 8 else 40.0
 
 
 def summed_logs(odds: Array, totals: Array) -> float:
     """Σ log(1 + odds), given 1 + odds. The slow log1p adds digits only to a small sum."""
     total = float(np.add.reduce(np.log(totals), dtype=np.float64))
-    return (
-        total if total > len(odds) / 4 else float(np.add.reduce(np.log1p(odds), dtype=np.float64))
-    )
+    if total > max(4 * math.sqrt(len(odds)), len(odds) / 100):
+        return total
+    return float(np.add.reduce(np.log1p(odds), dtype=np.float64))
 
 
 def row_losses(scores: Array) -> tuple[float, Array]:
     """Σ softplus(scores), and each row's probability of the wrong label, from one exponential."""
-    odds = np.maximum(scores, -SCORE_LIMIT)
-    excess = 0.0
-    if odds[odds.argmax()] > SCORE_LIMIT:
-        excess = float(np.maximum(odds - SCORE_LIMIT, 0).sum())
-        np.minimum(odds, SCORE_LIMIT, out=odds)
+    excess, limit = 0.0, score_limit(scores)
+    odds = np.maximum(scores, -limit)
+    if odds[odds.argmax()] > limit:
+        excess = float(np.maximum(odds - limit, 0).sum())
+        np.minimum(odds, limit, out=odds)
     np.exp(odds, out=odds)
     totals = odds + 1
     loss = summed_logs(odds, totals) + excess
@@ -44,7 +49,7 @@ def row_losses(scores: Array) -> tuple[float, Array]:
 
 def row_weights(misses: Array) -> Array:
     """Each row's curvature. Where 1 − miss rounds to 0, a floor keeps the Newton step finite."""
-    weights: Array = (1 + 2**-52) - misses
+    weights: Array = (1 + np.finfo(misses.dtype).eps) - misses
     weights *= misses
     return weights
 
@@ -102,6 +107,16 @@ class StreamedRows(TwoClasses):
     def __init__(self, X: Array, flip: Array, centre: Array) -> None:
         self.X, self.flip, self.centre = X, flip, centre
 
+    def draft(self) -> "StreamedRows":
+        """A centred copy in single precision, on which a pass costs under half as much.
+
+        It is always stored by rows, so that the order of X does not change its rounding.
+        """
+        X, flip = np.empty(self.X.shape, np.float32), np.asarray(self.flip, np.float32)
+        for block in self.blocks(BLOCK_CELLS):
+            X[block] = self.centred(block)
+        return StreamedRows(cast(Array, X), cast(Array, flip), np.zeros_like(self.centre))
+
     def blocks(self, cells: int) -> list[slice]:
         rows, width = self.X.shape
         count = max(1, min(rows * max(width, 8) // cells, rows // 1024))
@@ -113,13 +128,21 @@ class StreamedRows(TwoClasses):
         scores *= self.flip
         return scores
 
+    def summed(self, values: Array) -> Array:
+        """The transpose of `scores`."""
+        signed = values * self.flip
+        return np.append(signed.sum(), signed @ self.X - signed.sum() * self.centre)
+
     def evaluate(self, beta: Array) -> tuple[float, Array, Array, None]:
         """The probabilities are not kept: storing them costs more than redoing a sample's."""
-        loss, gradient, scores = 0.0, np.zeros(len(beta)), np.empty(len(self.X))
-        coef, intercept = beta[1:], beta[0] - self.centre @ beta[1:]
-        for block in self.blocks(THREADED_CELLS if len(coef) >= LONG_ROW else BLOCK_CELLS):
+        loss, gradient, scores = 0.0, np.zeros(len(beta)), np.empty_like(self.flip)
+        coef, intercept = beta[1:].astype(self.X.dtype), float(beta[0] - self.centre @ beta[1:])
+        sloped, exact = coef.any(), self.X.itemsize == 8
+        for block in self.blocks(
+            THREADED_CELLS if len(coef) >= LONG_ROW or not exact else BLOCK_CELLS
+        ):
             X, flip, part = self.X[block], self.flip[block], scores[block]
-            np.add(X @ coef if coef.any() else 0, intercept, out=part)
+            np.add(X @ coef if sloped else 0, intercept, out=part)
             part *= flip
             block_loss, residuals = row_losses(part)
             residuals *= flip
@@ -127,7 +150,7 @@ class StreamedRows(TwoClasses):
             gradient[0] += residuals.sum()
             gradient[1:] += residuals @ X
         gradient[1:] -= gradient[0] * self.centre
-        if not np.isfinite(gradient).all() and not np.isfinite(self.X).all():
+        if exact and not np.isfinite(gradient).all() and not np.isfinite(self.X).all():
             raise ValueError(BAD_VALUES)
         return loss, gradient, scores, None
 
@@ -149,10 +172,10 @@ class StreamedRows(TwoClasses):
     def squared_norms(self, diagonal: Array) -> Array:
         """Σⱼ Aᵢⱼ²/diagonalⱼ for each row: its leverage per unit of weight, were A orthogonal."""
         norms = np.empty(len(self.X))
-        precisions = 1 / (diagonal + 1e-100)
+        precisions = (1 / (diagonal + np.finfo(self.X.dtype).tiny ** 0.5)).astype(self.X.dtype)
         for block in self.blocks(BLOCK_CELLS):
             norms[block] = np.square(self.centred(block)) @ precisions[1:] + precisions[0]
-        return norms
+        return np.fmin(norms, 1e100, out=norms)  # single precision may overflow
 
     def subset(self, chosen: np.ndarray) -> "StreamedRows":
         # `take` is quicker, but would first copy all of an array in another order.

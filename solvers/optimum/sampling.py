@@ -1,13 +1,16 @@
 """The rows that stand in for all of them in a Hessian."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from solvers.arrays import Array
-from solvers.optimum.problem import Point
+from solvers.optimum.guides import Guide
+from solvers.optimum.problem import Point, Problem
 from solvers.optimum.rows import StreamedRows, row_losses, row_weights
 
+FAR = 0.01  # the relative gap above which the quadratic model misjudges a step's length
 INSPECTED_ROWS = 256
 UNEVEN = 3.0  # how many times fewer rows an even sample would need for the same accuracy
 
@@ -40,8 +43,14 @@ class Sample:
         kurtosis = len(shares) * np.square(shares / totals).sum(axis=0)
         return bool(kurtosis.mean() > 3 * UNEVEN)
 
-    def best_length(self, point: Point, step: Array, curvature: float, ridge: float) -> float:
-        """Where the sample expects the least objective along a step that the model ends at 1."""
+    def rescaled(
+        self, problem: Problem[StreamedRows], point: Point, guide: Guide, step: Array
+    ) -> Array:
+        """The guide's step, at the length where the sample expects the least objective."""
+        ridge = 0.0 if (l2 := problem.penalty.l2) is None else float(l2 @ step**2)
+        return guide.step(point, self._best_length(point, step, guide.bend(point, step), ridge))
+
+    def _best_length(self, point: Point, step: Array, curvature: float, ridge: float) -> float:
         change = self.rows.scores(step)
         scores, misses = point.scores[self.chosen], point.misses(self.chosen)
         counted = self.strides * change
@@ -66,11 +75,18 @@ class Sampler:
         # A Hessian over this many rows costs about as much as one pass over them all.
         self.size = max(count // 16, min(200 * width, count // 8), 6 * width, 1000)
         self.norms: Array | None = None
-        self.sample = self._even()
 
-    def favour_leverage(self, gram: Array) -> None:
+    @cached_property
+    def sample(self) -> Sample:
+        return self._even()
+
+    @cached_property
+    def _lots(self) -> Array:
+        return np.random.default_rng(0).random(len(self.rows.X))
+
+    def favour_leverage(self, rows: StreamedRows, gram: Array) -> None:
         """Score every row against a sampled Hessian. Rows of a column it lacks rank first."""
-        self.norms = self.rows.squared_norms(gram.diagonal())
+        self.norms = rows.squared_norms(gram.diagonal())
 
     def enlarge(self) -> None:
         self.size *= 4
@@ -91,17 +107,21 @@ class Sampler:
             leverages = np.minimum(weights * self.norms, 4 * (width + 1) / self.size)
             chances = np.minimum(leverages * (self.size / leverages.sum()), 1)
             chances[leverages == leverages.max()] = 1
-            chosen = np.flatnonzero(np.random.default_rng(0).random(count) < chances)
+            chosen = np.flatnonzero(self._lots < chances)
             norms = np.minimum(self.norms[chosen], 1 / weights[chosen])  # no leverage exceeds 1
             self.sample = Sample(self.rows.subset(chosen), chosen, 1 / chances[chosen], norms)
         return self.sample
 
     def _even(self) -> Sample:
-        """A row from each of `size` equal runs, so that neither order nor period biases it."""
-        count = len(self.rows.X)
-        if 2 * self.size > count:
-            return Sample(self.rows, slice(None), 1.0)
-        edges = np.arange(self.size + 1) * count // self.size
-        offsets = np.random.default_rng(0).random(self.size) * np.diff(edges)
-        chosen = edges[:-1] + offsets.astype(np.intp)
-        return Sample(self.rows.subset(chosen), chosen, count / self.size)
+        return even_sample(self.rows, self.size)
+
+
+def even_sample(rows: StreamedRows, size: int) -> Sample:
+    """A row from each of `size` equal runs, so that neither order nor period biases it."""
+    count = len(rows.X)
+    if 2 * size > count:
+        return Sample(rows, slice(None), 1.0)
+    edges = np.arange(size + 1) * count // size
+    offsets = np.random.default_rng(0).random(size) * np.diff(edges)
+    chosen = edges[:-1] + offsets.astype(np.intp)
+    return Sample(rows.subset(chosen), chosen, count / size)

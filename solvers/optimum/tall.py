@@ -13,9 +13,8 @@ from solvers.arrays import Array
 from solvers.optimum.basis import Balanced, independent_basis, probe, typical_values
 from solvers.optimum.newton import DependentColumnsError, TwoClassModel, newton
 from solvers.optimum.problem import Problem
-from solvers.optimum.quasi_newton import quasi_newton, sampled_start
+from solvers.optimum.quasi_newton import descend
 from solvers.optimum.rows import CopiedRows, Rows, StreamedRows
-from solvers.optimum.sampling import Sampler
 from solvers.optimum.softmax.solve import solve_softmax
 from solvers.penalties import Penalty
 
@@ -78,11 +77,8 @@ def _solve(
         point = problem.start(_shifted(start, centre), cold)
     else:
         rows, centre = _streamed(X, flip, centre)
-        problem = Problem(rows, penalty)
-        sampler = Sampler(rows)
-        warm = sampled_start(problem, sampler, cold) if start is None else _shifted(start, centre)
-        point = problem.start(warm, cold)
-        point, converged = quasi_newton(problem, sampler, point, max(tol, QUASI_NEWTON_TOL))
+        warm = _shifted(start, centre)
+        problem, point, converged = descend(rows, penalty, warm, cold, max(tol, QUASI_NEWTON_TOL))
     if not converged or tol < QUASI_NEWTON_TOL:
         point, converged = newton(
             problem, TwoClassModel, point, tol, is_separated, check_dependence

@@ -9,7 +9,7 @@ from solvers.optimum import fit
 
 pytestmark = pytest.mark.filterwarnings("error")
 
-SMALL, LARGE = (600, 8), (40_000, 12)
+SMALL, LARGE, LONG_ROWS = (600, 8), (40_000, 12), (1700, 64)
 PENALTIES = [(0, 0), (0, 3), (3, 0), (2, 2)]
 ODD_KINDS = (
     "periodic",
@@ -87,7 +87,7 @@ def test_reaches_the_optimum(kind, shape, l1, l2):
 
 
 @pytest.mark.parametrize(("l1", "l2"), PENALTIES[1:3])
-@pytest.mark.parametrize("shape", [SMALL, LARGE])
+@pytest.mark.parametrize("shape", [SMALL, LARGE, LONG_ROWS])
 @pytest.mark.parametrize("kind", ["plain", "unscaled", "constant", "dummies", "rare-positives"])
 def test_penalised_intercept(kind, shape, l1, l2):
     assert_optimal(*hard_data(kind, shape), l1, l2, penalised=True)
@@ -106,6 +106,34 @@ def test_more_columns_than_rows(kind, shape, l1, l2, penalised):
 @pytest.mark.parametrize(("l1", "l2"), PENALTIES)
 def test_many_columns(l1, l2):
     assert_optimal(*hard_data("correlated", (4000, 120)), l1, l2)
+
+
+@pytest.mark.parametrize(("l1", "l2"), [(0, 0), (0, 0.01), (0, 20), (3, 0)])
+@pytest.mark.parametrize("kind", ["plain", "collinear", "unscaled", "sorted", *ODD_KINDS])
+def test_tol_bounds_the_gap_on_long_rows(kind, l1, l2):
+    X, y = hard_data(kind, LONG_ROWS)
+    exact = fit(X, y, l1, l2, tol=1e-15)
+    assert kkt_residual(X, y, l1, l2, exact) < 1e-12
+    for tol in (1e-4, 1e-8):
+        found = fit(X, y, l1, l2, tol=tol)
+        assert found.converged
+        assert objective(X, y, l1, l2, found) <= objective(X, y, l1, l2, exact) * (1 + tol)
+
+
+@pytest.mark.parametrize("kind", ["collinear", "duplicated", "constant", "dummies"])
+def test_exact_sums_of_columns_need_no_second_fit(kind, monkeypatch):
+    X, y = hard_data(kind, LARGE)
+    least = fit(X, y, tol=1e-15).objective
+    monkeypatch.delattr("solvers.optimum.tall.independent_basis")
+    assert fit(X, y).objective == pytest.approx(least, rel=5e-9)
+
+
+@pytest.mark.parametrize("shape", [LARGE, LONG_ROWS])
+@pytest.mark.parametrize("scale", [1e-100, 1e-20, 1e20, 1e100])
+def test_units_beyond_single_precision_change_no_probability(shape, scale):
+    X, y = hard_data("plain", shape)
+    found = fit(X * np.r_[scale, np.ones(shape[1] - 1)], y)
+    assert found.converged and found.objective == pytest.approx(fit(X, y).objective, rel=1e-8)
 
 
 @pytest.mark.parametrize("tol", [1e-2, 1e-4, 1e-6])
@@ -136,7 +164,7 @@ def separated_data(kind, shape):
     return X, y
 
 
-@pytest.mark.parametrize("shape", [SMALL, LARGE])
+@pytest.mark.parametrize("shape", [SMALL, LARGE, LONG_ROWS])
 @pytest.mark.parametrize(
     "kind", ["complete", "tie", "indicator", "difference", "indicator-and-copy"]
 )
@@ -167,6 +195,11 @@ def test_units_change_no_probability(shape, scale):
     units = np.r_[scale, np.ones(shape[1] - 1)]
     scaled = fit(X * units, y, tol=1e-15)
     assert scaled.coef * units == pytest.approx(fit(X, y, tol=1e-15).coef, abs=1e-10)
+
+
+def test_a_start_that_is_already_the_optimum():
+    found = fit(*hard_data("plain", LARGE), l1=1e6, penalise_intercept=True)
+    assert found.converged and not found.beta.any()
 
 
 def test_repeats_exactly():

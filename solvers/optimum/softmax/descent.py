@@ -86,7 +86,7 @@ def descend(
                 return point, bound
             if gap > allowed and descent < 1e-5 * allowed:
                 break
-            if min(2 * rate, 1) * gap <= allowed:
+            if problem.expects_end(gap, rate, allowed):
                 problem.sharpen()
         if not descent > 0 or (following := problem.advance(point, step, descent)) is None:
             break

@@ -7,9 +7,8 @@ import numpy as np
 from solvers.arrays import Array
 from solvers.optimum.inputs import BAD_VALUES
 from solvers.optimum.problem import Point
-from solvers.optimum.rows import BLOCK_CELLS, CLEARLY_RIGHT, SCORE_LIMIT, StreamedRows, summed_logs
+from solvers.optimum.rows import BLOCK_CELLS, CLEARLY_RIGHT, StreamedRows, score_limit, summed_logs
 
-SINGLE_LIMIT = 40.0  # the limit of a score in single precision
 FEW_CLASSES = 4
 
 
@@ -28,7 +27,7 @@ def class_losses(scores: Array, own: np.ndarray) -> tuple[float, Array]:
 
     The own class is kept out of the sums, so a row that is all but certain loses no digits.
     """
-    excess, limit = 0.0, SCORE_LIMIT if scores.itemsize == 8 else SINGLE_LIMIT
+    excess, limit = 0.0, score_limit(scores)
     if scores.max() > limit:
         beyond = np.maximum(scores.max(axis=0) - limit, 0)
         scores, excess = scores - beyond, float(beyond.sum())
