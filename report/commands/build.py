@@ -1,6 +1,7 @@
 """`logitlab build`"""
 
 import gc
+import os
 from argparse import Namespace
 
 from report.commands import lab_from
@@ -23,7 +24,7 @@ def run(options: Namespace) -> int:
     for warning in report.warnings:
         warn(warning)
     names = dict.fromkeys("".join(name.partition("/")[:2]) for name in report.files)
-    print("Wrote", ", ".join(f"{options.out}/{name}" for name in names))
+    print("Wrote", ", ".join(f"{options.out}/{name}".replace("/", os.sep) for name in names))
     if report.pdf_error:
         raise InputError(report.pdf_error)
     return 0 if report.verified else 1

@@ -1,4 +1,5 @@
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -48,6 +49,7 @@ def test_build_py_writes_and_reports(reference):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
+@pytest.mark.slow
 def test_an_installed_copy_makes_the_same_bytes(reference, tmp_path, source):
     project, pip = copy_of_the_project(tmp_path / "project"), (sys.executable, "-m", "pip")
     offline = "--no-deps", "--no-build-isolation", "--no-index"
@@ -85,6 +87,7 @@ def test_an_installed_copy_makes_the_same_bytes(reference, tmp_path, source):
     assert contents(tmp_path / "out") == contents(reference[0])
 
 
+@pytest.mark.slow
 def test_two_builds_at_once_and_a_deleted_output(reference, tmp_path):
     def build(_=None):
         return logitlab(
@@ -154,7 +157,10 @@ def test_without_pango_the_html_is_still_written(reference, tmp_path):
     assert done.returncode == 2
     assert "Pango" in done.stderr
     assert "install" in done.stderr
-    assert contents(tmp_path / "out")["report.html"] == contents(reference[0])["report.html"]
+    link = re.compile(rb'<a [^>]*href="report\.pdf".*?</a>')
+    page, whole = (contents(out)["report.html"] for out in (tmp_path / "out", reference[0]))
+    assert link.search(whole)
+    assert page.split() == link.sub(b"", whole).split()
 
 
 def test_init_overwrites_nothing(tmp_path):

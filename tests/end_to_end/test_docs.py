@@ -22,6 +22,7 @@ def page(name):
     return (ROOT / "docs" / name).read_text("utf-8")
 
 
+@pytest.mark.slow
 def test_the_guide_from_top_to_bottom(tmp_path):
     shutil.copy(ROOT / "examples" / "admissions" / "admissions.csv", folder := tmp_path)
     for language, file, body in re.findall(
@@ -90,5 +91,7 @@ def test_every_function_and_filter_is_described():
     "file", [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))], ids=lambda f: f.name
 )
 def test_links_lead_somewhere(file):
-    links = re.findall(r"\]\(([\w./-]+)", file.read_text("utf-8"))
+    links = re.findall(
+        r"\]\((?!https:)([\w./-]+)", re.sub(r"(?s)```.*?```|`.*?`", "", file.read_text("utf-8"))
+    )
     assert [link for link in links if not (file.parent / link).exists()] == []

@@ -5,12 +5,14 @@ import shlex
 from pathlib import Path
 
 import pandas as pd
+import pytest
 
 from tests.report.course.classset.support import logitlab, read_rows
 from tests.report.course.grading.downloads import FIRST, WORKSHEET, as_csv, unzipped, zipped
 from tests.truth import INPUTS, ROOT
 
 
+@pytest.mark.slow
 def test_from_top_to_bottom(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     table = pd.read_csv(INPUTS / "clean.csv").rename(columns={"outcome": "합격"})

@@ -248,6 +248,7 @@ def test_printing_clips_no_column(opened, lab):
 
 
 @pytest.mark.parametrize("lab", LABS[1:])
+@pytest.mark.slow
 def test_axe_finds_nothing_serious(context, folder_of, lab):
     with context.new_page() as page:
         page.set_viewport_size(DESK if lab == "softmax ko" else PHONE)

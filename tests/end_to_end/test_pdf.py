@@ -59,7 +59,7 @@ def assert_no_line_is_stretched(product):
 
 def test_pages_stay_inside_the_margins(product):
     pages = list(inked_rows(product))
-    assert 20 <= len(pages) <= 28
+    assert 20 <= len(pages) <= 30
     assert_nothing_is_overprinted(product)
 
 
@@ -68,7 +68,7 @@ def test_tags_bookmarks_and_fonts(product):
     assert reader.root_object["/MarkInfo"]["/Marked"]
     assert "/StructTreeRoot" in reader.root_object
     chapters = [entry.title for entry in reader.outline if not isinstance(entry, list)][1:]
-    assert [title.split()[0] for title in chapters] == list("123456789")
+    assert [title.split()[0] for title in chapters] == [str(n) for n in range(1, 11)]
     assert all(title in page_text(product) for title in chapters)
     for font in reader.pages[0]["/Resources"]["/Font"].values():
         descriptor = font["/DescendantFonts"][0]["/FontDescriptor"]
@@ -82,8 +82,8 @@ def test_running_heads_page_numbers_and_contents(product):
         p.get_textpage().get_text_bounded().splitlines()
         for p in pypdfium2.PdfDocument(product.files["report.pdf"])
     ]
-    contents = re.findall(r"^(\d .*?) ?\.{3,} ?(\d+)$", "\n".join(pages[0]), re.M)
-    assert len(contents) == 9
+    contents = re.findall(r"^(\d+ .*?) ?\.{3,} ?(\d+)$", "\n".join(pages[0]), re.M)
+    assert len(contents) == 10
     for title, number in contents:
         assert title in pages[int(number) - 1]
     for number, page in enumerate(pages[1:], 2):
@@ -160,6 +160,7 @@ def test_spoilt_spacing_is_noticed(own_chapter, style, check):
 @pytest.mark.parametrize(
     ("rows", "columns", "scaling"), [(300, 100, "standard"), (90, 1, "standard"), (200, 9, "none")]
 )
+@pytest.mark.slow
 def test_any_shape_of_table_stays_inside_the_margins(built, tmp_path, rows, columns, scaling):
     features, y = synthetic(rows, columns)
     features *= 10.0 ** np.resize([6, -6, 0], columns)

@@ -64,6 +64,7 @@ def test_a_long_formula_breaks_after_a_relation(own_chapter):
     assert f"{first} {second}" == " = ".join(["f(x) + g(x)"] * 9)
 
 
+@pytest.mark.slow
 def test_verapdf_passes_both_languages_a_worksheet_and_an_own_chapter(
     built, own_chapter, tmp_path, tmp_path_factory
 ):

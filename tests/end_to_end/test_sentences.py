@@ -180,6 +180,7 @@ CLAIMS = {
 }
 
 
+@pytest.mark.slow
 def test_every_sentence_is_true_wherever_it_is_printed():
     cases = [Case(seed) for seed in range(24)]
     false, unseen = [], []

@@ -42,6 +42,7 @@ VERSIONS = {
 
 
 @pytest.mark.parametrize("seed", range(2))
+@pytest.mark.slow
 def test_a_cached_build_equals_a_cold_one_after_any_edits(built, tmp_path, seed):
     rng, state = random.Random(seed), dict.fromkeys(VERSIONS, 0)
     write(tmp_path, {name: versions[0] for name, versions in VERSIONS.items() if versions[0]})

@@ -182,6 +182,7 @@ def test_the_module_must_be_in_the_folder(tmp_path, name):
         open_lab(tmp_path / "lab")
 
 
+@pytest.mark.slow
 def test_init_and_class_honour_it_and_worksheets_withhold_it(tmp_path):
     module = """
 def prepare(t): return t.drop(columns="income").head(55)

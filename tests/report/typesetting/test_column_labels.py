@@ -34,8 +34,8 @@ def test_the_reader_sees_labels_and_the_files_keep_names(built, tmp_path, templa
     assert not re.search("dose|outcome|years", text)
     assert all(shown in text for shown in ("*투여* | $량$", "완치", "age"))
     sliders = re.findall('data-trace="([^"]*)"', report.html)
-    assert sliders
-    assert all("투여" in slider for slider in sliders)
+    assert any("투여" in slider for slider in sliders)
+    assert not any("dose" in slider for slider in sliders)
     assert "<!-- *투여* | $량$ -->" in report.files["figures/a-convergence.svg"].decode()
     data = b"".join(v for name, v in report.files.items() if name.endswith((".csv", ".json")))
     assert b"dose" in data

@@ -20,6 +20,7 @@ def test_a_reordered_roster_changes_nothing(class_set, capsys):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="SIGTERM cannot be caught there")
+@pytest.mark.slow
 def test_an_interrupted_run_on_two_workers_resumes_to_the_same_bytes(class_set, tmp_path):
     out = tmp_path / "again"
     rows = [("id", "name"), ("ab1", NAMES["ab1"]), *((f"x{n}", "") for n in range(4))]

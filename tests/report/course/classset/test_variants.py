@@ -43,6 +43,7 @@ def test_a_variant_follows_from_the_seed_and_the_id(tmp_path):
     assert len({*first, *other_id, *other_seed}) == 6
 
 
+@pytest.mark.slow
 def test_sixty_students_share_no_answer(capsys):
     keys = keys_of(course_of(), 60)
     check_distinct(keys, [])

@@ -118,7 +118,8 @@ def test_the_summary_counts_mistakes_and_finds_copies_of_wrong_numbers(hand_in, 
     assert "'007', 'ab1' handed in the same numbers" in (out / "summary.txt").read_text("utf-8")
     only_a = {name: cell for name, cell in right["007"].items() if name[:2] not in ("B_", "C_")}
     assert hand_in({f"{FIRST}/a.csv": as_csv(only_a)}) == 0
-    assert "1 blank (B" in (out / "summary.txt").read_text("utf-8")
+    # The second student's earlier upload lacks B and C too.
+    assert "2 blank (B: 2, C: 2)\n     1 value (A: 1)" in (out / "summary.txt").read_text("utf-8")
 
 
 def test_a_later_download_replaces_an_upload_and_keeps_the_others(hand_in, right, out):
