@@ -3,6 +3,7 @@
 import argparse
 import itertools
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -15,13 +16,14 @@ from urllib.request import urlopen
 from benchmarks.quarto import ROOT, QuartoLab, timed
 
 SHORT = ["--sections", "data,a,b,c"]
+HTML = ["--format", "html"]
 _edits = itertools.count()
 
 
 def edit(file: Path, before: str) -> str:
-    """Puts a new sentence before the text `before`."""
+    """Puts a new sentence before each `before`, since the first may be in a branch not taken."""
     sentence = f"{next(_edits)}번째로 고친 문장이다."
-    file.write_text(file.read_text("utf-8").replace(before, f"{sentence} {before}", 1), "utf-8")
+    file.write_text(file.read_text("utf-8").replace(before, f"{sentence} {before}"), "utf-8")
     return sentence
 
 
@@ -29,6 +31,8 @@ class OurLab:
     def __init__(self, folder: Path) -> None:
         self.folder, self.chapter = folder, folder / "templates" / "ko" / "a.md"
         self.environment = {"LOGITLAB_CACHE": str(folder / "cache"), "PYTHONPATH": str(ROOT)}
+        for name in "lab.toml", "diabetes2.csv":
+            shutil.copy(ROOT / "data" / name, folder)
         self.command("template", "ko/a.md")
 
     def command(self, *arguments: str) -> float:
@@ -38,8 +42,20 @@ class OurLab:
         return self.command("build", "--templates", "templates", *arguments)
 
     def edited(self, *arguments: str) -> float:
-        edit(self.chapter, "관측이 서로")
-        return self.build("--format", "html", *arguments)
+        sentence, seconds = edit(self.chapter, "관측이 서로"), self.build(*arguments)
+        if sentence not in (self.folder / "out" / "report.html").read_text("utf-8"):
+            sys.exit("The edited sentence is not in the report.")
+        return seconds
+
+    def data_edited(self, *arguments: str) -> float:
+        """Raises the first row's glucose, which changes every fit."""
+        table = self.folder / "diabetes2.csv"
+        header, first, *rest = table.read_text("utf-8").splitlines()
+        count, glucose, others = first.split(",", 2)
+        table.write_text(
+            "\n".join([header, f"{count},{int(glucose) + 3},{others}", *rest]), "utf-8"
+        )
+        return self.build(*arguments)
 
     def served_edits(self, runs: int) -> float:
         """From saving the file until the server hands out the new page."""
@@ -70,6 +86,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=3)
     runs = parser.parse_args().runs
+    # Without bytecode, both sides would compile their libraries anew in every run.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
     def row(case: str, ours: float, theirs: float, target: float) -> None:
         print(
@@ -85,25 +103,34 @@ def main() -> None:
             quarto.forget()
             return quarto.render()
 
+        def quarto_frozen() -> float:
+            return quarto.render("--use-freezer")
+
         def quarto_edited() -> float:
             edit(quarto.folder / "lab.qmd", "관측이 서로")
             return quarto.render("--to", "html")
 
-        peer, short, whole = medians(
+        peer, short, whole, new_data = medians(
             runs,
             quarto_cold,
             lambda: lab.build("--no-cache", *SHORT),
             lambda: lab.build("--no-cache"),
+            lambda: lab.data_edited(*SHORT),
         )
-        row("cold, chapters data, a, b and c", short, peer, 3)
+        row("cold, chapters data, a, b and c", short, peer, 4)
         row("cold, the whole report", whole, peer, 1.5)
+        row("the data edited, four chapters (Quarto cold)", new_data, peer, 5)
         # Freezing needs a project.
         (quarto.folder / "_quarto.yml").write_text(
             "project: {type: default}\nexecute: {freeze: auto}\n"
         )
-        peer, ours = medians(runs, lambda: quarto.render("--use-freezer"), lab.build)
+        peer, ours = medians(runs, quarto_frozen, lab.build)
         row("nothing changed, the whole report", ours, peer, 10)
-        peer, short, whole = medians(runs, quarto_edited, lambda: lab.edited(*SHORT), lab.edited)
+        peer, short = medians(runs, quarto_frozen, lambda: lab.edited(*SHORT))
+        row("one sentence edited, HTML and PDF, four chapters (Quarto frozen)", short, peer, 3)
+        peer, short, whole = medians(
+            runs, quarto_edited, lambda: lab.edited(*HTML, *SHORT), lambda: lab.edited(*HTML)
+        )
         row("one sentence edited, HTML, four chapters", short, peer, 5)
         row("one sentence edited, HTML, the whole report", whole, peer, 5)
         row("the same under `serve`", lab.served_edits(runs), peer, 10)
