@@ -83,11 +83,14 @@ def font_faces(text: str, code: str, address_of: Callable[[bytes], str]) -> str:
 
 @lru_cache(16)
 def woff_address(truetype: bytes) -> str:
-    from fontTools.ttLib import TTFont
+    """The tables are copied as bytes: TTFont would import a parser for each."""
+    from fontTools.ttLib.sfnt import SFNTReader, SFNTWriter
 
-    font = TTFont(io.BytesIO(truetype), recalcBBoxes=False, recalcTimestamp=False)
-    font.flavor = "woff"
-    font.save(output := io.BytesIO(), reorderTables=None)
+    font = SFNTReader(io.BytesIO(truetype))
+    woff = SFNTWriter(output := io.BytesIO(), len(font.tables), font.sfntVersion, "woff")
+    for tag in sorted(font.tables):
+        woff[tag] = font[tag]
+    woff.close()
     return f"data:font/woff;base64,{b64encode(output.getvalue()).decode()}"
 
 

@@ -33,6 +33,10 @@ def to_drawing(svg: str) -> Drawing:
     return {"box": box, "operators": "\n".join(painter.operators), "forms": painter.forms}
 
 
+def to_drawings(svgs: dict[str, str]) -> dict[str, Drawing]:
+    return {name: to_drawing(svg) for name, svg in svgs.items()}
+
+
 class _Painter:
     def __init__(self, root: Element) -> None:
         self.by_id = {name: node for node in root.iter() if (name := node.get("id"))}

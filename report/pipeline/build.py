@@ -36,7 +36,7 @@ def build(lab: Lab, formats: tuple[str, ...], store: Cache, worker: Worker) -> R
             supplier.study(name)
     from report.pipeline.render import render
 
-    report = render(lab, formats, supplier, store, supplier.python)
+    report = render(lab, formats, supplier, store, worker.busy, supplier.python)
     if report.pdf_error is None and not supplier.python:
         files = {name: b64encode(content).decode() for name, content in report.files.items()}
         store.put(key, {"inputs": report.inputs, "files": files, "warnings": report.warnings})

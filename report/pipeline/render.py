@@ -4,6 +4,7 @@ from base64 import b64encode
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
+from itertools import takewhile
 
 from report.errors import InputError
 from report.facts import Supplier
@@ -32,6 +33,7 @@ def render(
     formats: tuple[str, ...],
     supplier: Supplier,
     store: Cache,
+    computing: Callable[[], bool],
     python: OwnPython | None = None,
 ) -> Report:
     # Until `compose`, nothing waits for the worker.
@@ -40,7 +42,7 @@ def render(
         offer_functions(document, python.call)
     try:
         with setting_lines(lab.file, lab.overridden):
-            report = _render(document, formats)
+            report = _render(document, formats, computing)
             if lab.settings.data.public:
                 report = _with_notebook(report, document, supplier)
     except InputError as error:
@@ -60,13 +62,14 @@ def offer_functions(document: Document, run: Callable[[Call], Returned]) -> None
     )
 
 
-def _render(document: Document, formats: tuple[str, ...]) -> Report:
+def _render(document: Document, formats: tuple[str, ...], computing: Callable[[], bool]) -> Report:
     pdf_error = None
     if "pdf" in formats:
         from report.typesetting.pango import missing_library
 
         pdf_error = missing_library()
-    document.formulas.prefetch(document.sources.constant_formulas)
+    # Only while there is nothing else to do: a third of them are in branches that are not taken.
+    document.formulas.prefetch(takewhile(lambda _: computing(), document.sources.constant_formulas))
     document.compose(document.studies.variables())
 
     files = {}
@@ -108,7 +111,6 @@ def render_html(document: Document) -> str:
 
 
 def render_pdf(document: Document) -> bytes:
-    from report.graphics.vector import to_drawing
     from report.typesetting.pdf import VectorImage, write_pdf
     from report.typesetting.text_layer import Text
 
@@ -127,11 +129,14 @@ def render_pdf(document: Document) -> bytes:
 
     html = embed_fonts(document.html("print"), sources, font_address, document.fragments.printable)
     html = embed_images(html, sources, document.language, art_address)
+    drawings = document.supplier.drawings(
+        {address: standalone(formula) for address, formula in document.formulas.used.items()}
+    )
     art = {
         address: VectorImage(
             formula["box"][2],
             formula["box"][3],
-            partial(to_drawing, standalone(formula)),
+            partial(lambda name: drawings()[name], address),
             Text(formula["lines"], -formula["box"][1] / (formula["box"][3] or 1)),
             formula["parts"],
         )

@@ -37,6 +37,10 @@ class Worker:
     def __init__(self, processes: int = 1) -> None:
         self._processes = processes
         self._pool: ProcessPoolExecutor | None = None
+        self._last: Future[Any] | None = None
+
+    def busy(self) -> bool:
+        return self._last is not None and not self._last.done()
 
     def submit(self, function: str, *arguments: object) -> Pending:
         from concurrent.futures.process import BrokenProcessPool
@@ -46,6 +50,7 @@ class Worker:
         except BrokenProcessPool:  # it died since its last job
             self.close()
             future = self._start(function, *arguments)
+        self._last = future
 
         def wait() -> Any:
             try:

@@ -58,7 +58,7 @@ class Document:
     def __init__(self, lab: Lab, supplier: Supplier, store: Cache) -> None:
         """Loads the templates, which needs no results yet."""
         self._lab, report = lab, lab.settings.report
-        self.language, self._chapter_ids = report.language, report.chapters
+        self.language, self._chapter_ids, self.supplier = report.language, report.chapters, supplier
         self.sources, self.formulas, self.studies = Sources(lab), Formulas(store), Studies(supplier)
         self.fragments, words = Fragments(), self.sources.words(report.language)
         if lacking := missing_letters(json.dumps(words, ensure_ascii=False)):

@@ -10,7 +10,7 @@ from traceback import walk_stack, walk_tb
 from types import CodeType
 from typing import Any
 
-from jinja2 import BytecodeCache, TemplateSyntaxError, Undefined
+from jinja2 import BytecodeCache, TemplateSyntaxError, Undefined, nodes
 from jinja2.bccache import Bucket
 from markupsafe import Markup
 
@@ -52,6 +52,17 @@ class _PageEnvironment(LimitedEnvironment):
     def __init__(self, sources: Sources, fragments: Fragments) -> None:
         super().__init__(loader=sources, autoescape=True, bytecode_cache=_compiled)
         self._fragments = fragments
+        self._trees: dict[tuple[str, str | None], nodes.Template] = {}
+
+    def parse(
+        self, source: str, name: str | None = None, filename: str | None = None
+    ) -> nodes.Template:
+        """The loader parses a template to check it, and its tree is then compiled as it is."""
+        self._trees[source, name] = super().parse(source, name, filename)
+        return self._trees[source, name]
+
+    def _parse(self, source: str, name: str | None, filename: str | None) -> nodes.Template:
+        return self._trees.pop((source, name), None) or super()._parse(source, name, filename)
 
     def written(self, value: Any) -> Any:
         if isinstance(value, Undefined):
