@@ -53,7 +53,7 @@ def _rebuild_forever(options: Namespace, preview: Preview, worker: Worker) -> No
             lab = lab_from(options)
             own = [lab.templates, *lab.templates.rglob("*")] if lab.templates else []
             watched |= {lab.folder, lab.table, *own}
-            report = build(lab, ("html",), store, worker)
+            report = build(lab, ("html",), store, worker, preview=True)
         except (InputError, OSError) as error:
             watched |= set(map(Path, getattr(error, "inputs", ())))
             _report(preview, f"error: {error}")

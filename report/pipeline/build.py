@@ -16,12 +16,15 @@ from report.storage.cache import Cache, digest, read_with_state
 from report.storage.fingerprint import program_digest
 
 
-def build(lab: Lab, formats: tuple[str, ...], store: Cache, worker: Worker) -> Report:
+def build(
+    lab: Lab, formats: tuple[str, ...], store: Cache, worker: Worker, *, preview: bool = False
+) -> Report:
+    """A `preview` is only looked at, and needs no notebook."""
     with setting_lines(lab.file, lab.overridden):
         supplier = CachedSupplier.of_lab(lab, store, worker)
     folders = [str(folder.resolve()) for folder in (lab.folder, lab.templates, TEMPLATES) if folder]
     settings = msgspec.to_builtins([lab.settings.report, lab.settings.data.labels])
-    key = digest(program_digest(), supplier.key, settings, formats, folders)
+    key = digest(program_digest(), supplier.key, settings, formats, folders, preview)
     # What the instructor's functions return may depend on anything.
     entry = None if supplier.python else store.get(key)
     if entry and all(
@@ -36,7 +39,7 @@ def build(lab: Lab, formats: tuple[str, ...], store: Cache, worker: Worker) -> R
             supplier.study(name)
     from report.pipeline.render import render
 
-    report = render(lab, formats, supplier, store, worker.busy, supplier.python)
+    report = render(lab, formats, supplier, store, worker.busy, supplier.python, preview)
     if report.pdf_error is None and not supplier.python:
         files = {name: b64encode(content).decode() for name, content in report.files.items()}
         store.put(key, {"inputs": report.inputs, "files": files, "warnings": report.warnings})

@@ -35,6 +35,7 @@ def render(
     store: Cache,
     computing: Callable[[], bool],
     python: OwnPython | None = None,
+    preview: bool = False,
 ) -> Report:
     # Until `compose`, nothing waits for the worker.
     document = Document(lab, supplier, store)
@@ -43,7 +44,7 @@ def render(
     try:
         with setting_lines(lab.file, lab.overridden):
             report = _render(document, formats, computing)
-            if lab.settings.data.public:
+            if lab.settings.data.public and not preview:
                 report = _with_notebook(report, document, supplier)
     except InputError as error:
         error.inputs = (*error.inputs, *document.sources.inputs, *(python.inputs if python else ()))

@@ -7,17 +7,16 @@ from contextlib import contextmanager
 from functools import reduce
 from operator import getitem
 from traceback import walk_stack, walk_tb
-from types import CodeType
 from typing import Any
 
-from jinja2 import BytecodeCache, TemplateSyntaxError, Undefined, nodes
-from jinja2.bccache import Bucket
+from jinja2 import TemplateSyntaxError, Undefined, nodes
 from markupsafe import Markup
 
 from report.errors import InputError
 from report.graphics.names import PANEL_HEIGHT, name_height, panels_height, renamed
 from report.typesetting import numbers
 from report.typesetting.code_spans import is_known
+from report.typesetting.compiled import Compiled
 from report.typesetting.fragments import Fragment, Fragments, text_fragment
 from report.typesetting.limits import LimitedEnvironment
 from report.typesetting.sources import Sources
@@ -30,27 +29,9 @@ _NUMBER_FILTERS = {
 }  # fmt: skip
 
 
-class _MemoryCache(BytecodeCache):
-    """Spares `serve` and class sets from compiling again. Code is never read from the disk."""
-
-    def __init__(self) -> None:
-        self._compiled: dict[str, tuple[str, CodeType | None]] = {}
-
-    def load_bytecode(self, bucket: Bucket) -> None:
-        checksum, code = self._compiled.get(bucket.key, ("", None))
-        if checksum == bucket.checksum:
-            bucket.code = code
-
-    def dump_bytecode(self, bucket: Bucket) -> None:
-        self._compiled[bucket.key] = bucket.checksum, bucket.code
-
-
-_compiled = _MemoryCache()
-
-
 class _PageEnvironment(LimitedEnvironment):
     def __init__(self, sources: Sources, fragments: Fragments) -> None:
-        super().__init__(loader=sources, autoescape=True, bytecode_cache=_compiled)
+        super().__init__(loader=sources, autoescape=True, bytecode_cache=Compiled(sources))
         self._fragments = fragments
         self._trees: dict[tuple[str, str | None], nodes.Template] = {}
 

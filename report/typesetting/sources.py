@@ -45,6 +45,7 @@ class Sources(BaseLoader):
         self.inputs: dict[str, str | None] = {}
         self._contents: dict[Path, bytes] = {}
         self.texts: dict[str, str] = {}
+        self.replaced: set[str] = set()  # the names that the instructor's folder supplied
         self.constant_formulas: list[tuple[str, bool]] = []
 
     def get_source(
@@ -58,7 +59,8 @@ class Sources(BaseLoader):
                 source += inherited_macros(source, self.text(BUNDLED + name), BUNDLED + name)
         elif name.endswith(".html") and (line := unclosed_comment(source)):
             raise InputError(f"{name}, line {line}: this <!-- is never closed")
-        check_extension(environment, name, source, self.text)
+        if name in self.replaced:
+            check_extension(environment, name, source, self.text)
         # The name stands for the file, so that messages show no path of this machine.
         return source, name, lambda: True
 
@@ -70,6 +72,8 @@ class Sources(BaseLoader):
             return declared_chapter(language, self._posed[chapter])
         if file is None:
             raise TemplateNotFound(name, f"there is no template '{name}'")
+        if not file.is_relative_to(TEMPLATES.resolve()):
+            self.replaced.add(name)
         self.texts[name] = as_text(self._contents[file], file.name)
         return self.texts[name]
 
