@@ -4,11 +4,11 @@ import io
 import random
 import re
 
-import pdfplumber
 import pytest
 from PIL import Image
 
 from report.errors import InputError
+from tests.end_to_end.glyphs import glyphs
 from tests.running import page_text
 from tests.truth import INPUTS
 
@@ -45,8 +45,10 @@ def test_pasted_notes_read_as_a_textbook(own_chapter):
         assert shown in text
     assert "담당 교수" not in text
     assert not product.warnings
-    with pdfplumber.open(io.BytesIO(product.files["report.pdf"])) as pdf:
-        pages = [re.sub(r"\s", "", page.extract_text()) for page in pdf.pages]
+    pages = [
+        re.sub(r"\W", "", "".join(g.text for g in sorted(page, key=lambda g: -round(g.baseline))))
+        for page in glyphs(product.files["report.pdf"])
+    ]
     (page,) = [page for page in pages if "정의역은" in page]
     assert page.index("정의역은") > page.index("질문은")
 
