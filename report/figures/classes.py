@@ -1,4 +1,4 @@
-"""The layouts that more than two classes need: a panel for each, and names on a matrix."""
+"""The layout that more than two classes need: a panel of coefficients for each."""
 
 from collections.abc import Sequence
 

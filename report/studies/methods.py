@@ -1,7 +1,5 @@
 """The race of the methods."""
 
-import numpy as np
-
 from report.facts import Findings
 from report.facts.methods import MethodsFacts, Race, Runner
 from report.messages import progress
@@ -10,7 +8,6 @@ from report.studies.contour import Slice, contour
 from report.studies.experiment import Experiment
 from report.studies.problem import Problem
 from report.studies.step_sizes import step_sizes, steps_csv
-from report.studies.traces import gap_floor
 from solvers import Plan, Stopping
 from solvers.guarantees import guaranteed_gap
 
@@ -72,11 +69,11 @@ def _race(problem: Problem, entries: Entries) -> Race:
 
 
 def _runner(problem: Problem, name: str, method: str, step: str | None) -> Runner:
-    f, floor = problem.objective, gap_floor(problem.least)
+    f = problem.objective
     plan = Plan(method, step, stopping=Stopping(PASSES, gradient=1e-9 * f.rows), seed=problem.seed)
     trace = problem.solve(plan).trace
     within = trace.passes <= PASSES + 1e-6
-    gaps = np.maximum(trace.cost[within] - problem.least, floor)
+    gaps = problem.visible_gaps(trace.cost[within])
     bound = guaranteed_gap(f, plan, trace, problem.optimum)
     return Runner(
         name=name,
@@ -85,6 +82,6 @@ def _runner(problem: Problem, name: str, method: str, step: str | None) -> Runne
         iterations=int(within.sum()) - 1,
         gaps=gaps.tolist(),
         gap=float(gaps.min()),
-        exact=bool(gaps.min() <= floor),
+        exact=bool(gaps.min() <= problem.gap_floor),
         bound=bound.tolist() if bound is not None and len(bound) else None,
     )

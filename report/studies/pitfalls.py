@@ -27,7 +27,7 @@ from report.studies.experiment import Experiment
 from report.studies.plans import gradient_tolerance
 from report.studies.problem import Problem
 from report.studies.reference import default_fit, reference_fit
-from report.studies.traces import gap_floor, trace_csv, trace_facts
+from report.studies.traces import trace_csv, trace_facts
 from solvers import Plan, Result, Stopping, solve
 
 TABLE_HEAD = 10
@@ -76,7 +76,7 @@ def _run_on(problem: Problem, remedy: str, tight: float) -> Stall:
     """The recipe with a tight tolerance, and the right method from the same start."""
 
     def long_run(run: Result) -> LongRun:
-        gaps = np.maximum(run.trace.best_so_far() - problem.least, gap_floor(problem.least))
+        gaps = problem.visible_gaps(run.trace.best_so_far())
         curve = run.trace.optimality if problem.penalty.smooth else gaps
         return {**_ending(problem, run), "curve": curve.tolist()}
 

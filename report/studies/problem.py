@@ -149,6 +149,15 @@ class Problem:
         """How far a value of the objective lies above the least, if there is one."""
         return max(0.0, value - self.least) if self.has_optimum else None
 
+    @property
+    def gap_floor(self) -> float:
+        """A smaller gap is rounding."""
+        return 1e-14 * max(1, self.least)
+
+    def visible_gaps(self, values: Array) -> Array:
+        """For a log axis, so none is below the floor."""
+        return np.maximum(values - self.least, self.gap_floor)
+
     def zero_terms(self, beta: Array) -> list[str]:
         """The penalised terms whose coefficient is exactly 0."""
         return [self.names[j] for j in np.flatnonzero((beta == 0) & (self.penalisable > 0))]

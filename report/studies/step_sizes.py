@@ -5,7 +5,6 @@ import numpy as np
 from report.facts.methods import StepRun, Steps
 from report.storage.spreadsheet import csv_text
 from report.studies.contour import Slice
-from report.studies.traces import gap_floor
 from solvers import Plan, Stopping, solve
 from solvers.arrays import Array
 
@@ -32,7 +31,7 @@ def step_sizes(plane: Slice) -> Steps:
 
 
 def _run(plane: Slice, multiple: float, edge: float) -> StepRun:
-    step, least = multiple / plane.lipschitz, plane.problem.least
+    step = multiple / plane.lipschitz
     plan = Plan("gradient_descent", "fixed", step, Stopping(ITERATIONS))
     trace = solve(plane, plane.at(plane.start), plan).trace
     run = StepRun(
@@ -40,7 +39,7 @@ def _run(plane: Slice, multiple: float, edge: float) -> StepRun:
         multiple=multiple,
         zone="short" if multiple < 1 else "safe",
         points=trace.beta[:, plane.pair].tolist(),
-        gaps=np.maximum(trace.cost - least, gap_floor(least)).tolist(),
+        gaps=plane.problem.visible_gaps(trace.cost).tolist(),
     )
     if multiple > 2:
         run["zone"] = "unproven" if multiple < edge else "unstable"

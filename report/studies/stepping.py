@@ -5,7 +5,6 @@ from msgspec.structs import replace
 
 from report.facts.pictures import Conditioning, Descent, Search
 from report.studies.experiment import Experiment
-from report.studies.traces import gap_floor
 from solvers import Plan, Stopping
 from solvers.steps import SHRINK, SUFFICIENT
 
@@ -35,7 +34,7 @@ def _descent(experiment: Experiment, scaling: str, penalised: bool) -> Descent:
     problem = scaled.any_with("ridge", "l2") if penalised else scaled.any_with("none")
     plan = Plan("gradient_descent", "fixed", stopping=Stopping(ITERATIONS))
     step, costs = plan.first_step(problem.objective), problem.solve(plan).trace.cost
-    gaps = np.maximum(costs - problem.least, gap_floor(problem.least))
+    gaps = problem.visible_gaps(costs)
     least, greatest = problem.curvatures
     # Rounding hides any smaller curvature.
     ratio = 1 / (step * max(least, greatest * float(np.finfo(float).eps)))

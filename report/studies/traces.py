@@ -13,11 +13,6 @@ EVERY_ITERATION_UP_TO = 40
 LATER_POINTS = 60
 
 
-def gap_floor(least: float) -> float:
-    """A smaller gap to the least objective is rounding."""
-    return 1e-14 * max(1, least)
-
-
 def trace_file(problem: Problem, stem: str = "trace") -> str:
     return f"{stem}-{problem.posed.chapter}.csv"
 
@@ -44,9 +39,7 @@ def trace_facts(
         "optimum": _optimum(experiment, problem, run, shown) if problem.has_optimum else None,
         "k": points.tolist(),
         "cost": trace.cost[points].tolist(),
-        "gap": np.maximum(trace.cost[points] - problem.least, gap_floor(problem.least)).tolist()
-        if problem.has_optimum
-        else None,
+        "gap": problem.visible_gaps(trace.cost[points]).tolist() if problem.has_optimum else None,
         "step": trace.step[points].tolist(),
         "coef": trace.beta[points][:, shown].tolist(),
         "rows": [
