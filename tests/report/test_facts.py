@@ -22,11 +22,10 @@ VARIABLES = get_type_hints(STUDIES["core"]) | {k: v for k, v in STUDIES.items() 
 
 
 def documented():
-    manual = (ROOT / "docs" / "templates.md").read_text("utf-8")
-    section = manual.partition("\n## Variables\n")[2].partition("\n## ")[0]
+    manual = (ROOT / "docs" / "variables.md").read_text("utf-8")
     return {
         path: set(re.findall(r"`(\w+)`", members))
-        for paths, members in re.findall(r"^\| (`.*?) \| (.*) \|$", section, re.M)
+        for paths, members in re.findall(r"^\| (`.*?) \| (.*) \|$", manual, re.M)
         for path in re.findall(r"`(.*?)`", paths)
     }
 
