@@ -66,7 +66,7 @@ def offer_functions(document: Document, run: Callable[[Call], Returned]) -> None
 def _render(document: Document, formats: tuple[str, ...], computing: Callable[[], bool]) -> Report:
     pdf_error = None
     if "pdf" in formats:
-        from report.typesetting.pango import missing_library
+        from report.printing.pango import missing_library
 
         pdf_error = missing_library()
     # Only while there is nothing else to do: a third of them are in branches that are not taken.
@@ -112,8 +112,8 @@ def render_html(document: Document) -> str:
 
 
 def render_pdf(document: Document) -> bytes:
-    from report.typesetting.pdf import VectorImage, write_pdf
-    from report.typesetting.text_layer import Text
+    from report.printing.pdf import VectorImage, write_pdf
+    from report.printing.text_layer import Text
 
     sources = document.sources
     fonts: dict[str, bytes] = {}

@@ -9,9 +9,9 @@ from pypdf import PdfReader
 
 from report.commands.cli import main
 from report.graphics.fonts import font_faces
+from report.printing.pango import missing_library
+from report.printing.pdf import write_pdf
 from report.settings.lab import open_lab
-from report.typesetting.pango import missing_library
-from report.typesetting.pdf import write_pdf
 from tests.truth import INPUTS
 
 

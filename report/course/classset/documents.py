@@ -18,9 +18,9 @@ from report.pipeline.render import offer_functions, render_html, render_pdf
 from report.pipeline.results import results_json
 from report.pipeline.supplier import CachedSupplier
 from report.pipeline.worker import ThisProcess
+from report.printing.pango import missing_library
 from report.storage.cache import file_digest
 from report.typesetting.document import Document
-from report.typesetting.pango import missing_library
 
 # About twice the formulas of one student's two documents.
 _shared = Memory(400)

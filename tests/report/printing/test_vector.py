@@ -8,9 +8,9 @@ import pytest
 from PIL import ImageFilter
 
 from report.graphics.vector import to_drawing
+from report.printing.pdf import VectorImage, write_pdf
 from report.typesetting.formulas import standalone
 from report.typesetting.mathjax import typeset
-from report.typesetting.pdf import VectorImage, write_pdf
 
 
 def ink(address, art):

@@ -13,12 +13,12 @@ import pydyf
 
 from report.errors import InputError
 from report.facts.drawings import Drawing
-from report.typesetting.accessibility import draw_in_reading_order, mend_tags, merge_links
-from report.typesetting.floats import floating_figures
-from report.typesetting.justification import even_lines
-from report.typesetting.line_breaks import mark_line_breaks
-from report.typesetting.pango import font_configuration
-from report.typesetting.text_layer import RESOURCE, Text, TextLayer
+from report.printing.accessibility import draw_in_reading_order, mend_tags, merge_links
+from report.printing.floats import floating_figures
+from report.printing.justification import even_lines
+from report.printing.line_breaks import mark_line_breaks
+from report.printing.pango import font_configuration
+from report.printing.text_layer import RESOURCE, Text, TextLayer
 
 # Shared shapes are small, but a form is clipped to its box.
 _ANY_SHAPE = (-20000, -20000, 20000, 20000)
