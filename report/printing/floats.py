@@ -6,10 +6,14 @@ WeasyPrint has no page floats, so this steps in where it places a block, within 
 """
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
 from math import inf
 from typing import Any, NamedTuple
+
+from weasyprint.layout import block as flow
+
+from report.printing.patching import replaced
 
 # The share of a page, top margin included, that may stay empty
 # before text moves up, and before a last resort is taken.
@@ -59,16 +63,8 @@ class _Stretch:
     ahead: tuple[Any, Any] | None = None  # a picture, and the block before which it would fit
 
 
-@contextmanager
-def floating_figures() -> Iterator[None]:
-    from weasyprint.layout import block
-
-    original = block._in_flow_layout
-    block._in_flow_layout = _Placer(original).place
-    try:
-        yield
-    finally:
-        block._in_flow_layout = original
+def floating_figures() -> AbstractContextManager[None]:
+    return replaced("_in_flow_layout", _Placer(flow._in_flow_layout).place, flow)
 
 
 class _Placer:
@@ -195,9 +191,7 @@ def _keeps_with_next(block: Any) -> bool:
 
 
 def _take_back(call: _Call, boxes: list[Any]) -> None:
-    from weasyprint.layout.block import remove_placeholders
-
-    remove_placeholders(call.context, boxes, call.absolute_boxes, call.fixed_boxes)
+    flow.remove_placeholders(call.context, boxes, call.absolute_boxes, call.fixed_boxes)
 
 
 @contextmanager

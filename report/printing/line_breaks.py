@@ -6,8 +6,8 @@ As in Korean books, justified text breaks between syllables. All else keeps its 
 import re
 from collections.abc import Callable
 
-_JOINER = "\u2060"
-_INVISIBLE_LETTER = "\u2063"
+JOINER = "\u2060"
+INVISIBLE_LETTER = "\u2063"
 _MARKUP = re.compile(r"(<(?:style|title|pre)\b.*?</(?:style|title|pre)>|<[^>]*>)", re.DOTALL)
 # Beside Hangul, and after the hyphen of a name such as scikit-learn.
 _INSIDE_A_WORD = re.compile(r"(?<=[가-힣])(?=\S)|(?<=\S)(?=[가-힣])|(?<=[a-z]-)(?=[a-z])")
@@ -37,14 +37,14 @@ def mark_line_breaks(html: str, in_parts: Callable[[str], str]) -> str:
             parts[i - 1] = in_parts(parts[i - 1])
         if not parts[i].strip():
             continue
-        text = (_INSIDE_A_WORD if ragged else _INSIDE_A_JUSTIFIED_WORD).sub(_JOINER, parts[i])
+        text = (_INSIDE_A_WORD if ragged else _INSIDE_A_JUSTIFIED_WORD).sub(JOINER, parts[i])
         # Text that touches a formula or a link belongs to the same word.
         if parts[i - 1].startswith(_INLINE_END) and not text[0].isspace():
-            text = _JOINER + text
+            text = JOINER + text
         # If only its last space overflowed, WeasyPrint would break a text after one word.
         if parts[i + 1].startswith(_LINE_END):
-            text = _LAST_SYLLABLE.sub(_JOINER, text.rstrip(" \n"))
+            text = _LAST_SYLLABLE.sub(JOINER, text.rstrip(" \n"))
         elif parts[i + 1].startswith(_INLINE_START):
-            text += _INVISIBLE_LETTER * text[-1].isspace() + _JOINER
+            text += INVISIBLE_LETTER * text[-1].isspace() + JOINER
         parts[i] = text
     return "".join(parts)

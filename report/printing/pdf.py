@@ -18,6 +18,9 @@ from report.printing.floats import floating_figures
 from report.printing.justification import even_lines
 from report.printing.line_breaks import mark_line_breaks
 from report.printing.pango import font_configuration
+from report.printing.parsing import parsed
+from report.printing.plain_text import plain_text
+from report.printing.shortcuts import shortcuts
 from report.printing.text_layer import RESOURCE, Text, TextLayer
 
 # Shared shapes are small, but a form is clipped to its box.
@@ -59,7 +62,6 @@ class VectorImage:
 
 def write_pdf(html: str, art: dict[str, VectorImage], fonts: dict[str, bytes]) -> bytes:
     """`art` and `fonts` are keyed by their addresses in the page. Nothing else is fetched."""
-    from weasyprint import HTML
     from weasyprint.urls import FatalURLFetchingError, URLFetcher, URLFetcherResponse
 
     class Fetcher(URLFetcher):  # type: ignore[misc]
@@ -77,11 +79,15 @@ def write_pdf(html: str, art: dict[str, VectorImage], fonts: dict[str, bytes]) -
         piece.name, piece.layer = f"art{number}", layer
     options = {"pdf_variant": "pdf/ua-1", "full_fonts": True, "cache": dict(art)}
     fetcher = Fetcher(allowed_protocols={"data"}, fail_on_errors=True)
-    with _logs_as_errors(), floating_figures(), even_lines():
+    with (
+        _logs_as_errors(),
+        floating_figures(),
+        even_lines(),
+        plain_text(fonts.values()),
+        shortcuts(),
+    ):
         try:
-            document = HTML(string=html, url_fetcher=fetcher).render(
-                font_configuration(), **options
-            )
+            document = parsed(html, fetcher).render(font_configuration(), **options)
         except FatalURLFetchingError as error:
             raise InputError(f"Templates cannot fetch anything: {error}") from None
         _refuse_clipped_tables(document)

@@ -1,0 +1,1 @@
+"""HTML to PDF, by WeasyPrint. Everything that reaches into its private parts is here."""

@@ -1,0 +1,85 @@
+"""Plain text in one of our own fonts, measured and turned into glyphs by HarfBuzz."""
+
+from functools import lru_cache
+from itertools import accumulate
+from typing import NamedTuple
+from unicodedata import bidirectional, category
+
+import uharfbuzz as hb
+
+from report.printing.line_breaks import INVISIBLE_LETTER, JOINER
+
+_SPACE = "_"
+# Marks, controls and line separators, and Hangul's conjoining letters, change their neighbours.
+_NOT_PLAIN, _JAMO = ("M", "C", "Zl", "Zp"), range(0x1100, 0x1200)
+
+
+class Shaped(NamedTuple):
+    advances: list[int]  # of each visible letter, in the font's units
+    width: int
+    glyphs: str  # the operand of PDF's TJ, with _SPACE after each space
+
+
+class Face:
+    def __init__(self, file: bytes) -> None:
+        face = hb.Face(file)
+        self._font, self.units = hb.Font(face), face.upem
+        self._plain = {chr(code) for code in face.unicodes if _is_plain(code)}
+        self._plain |= {JOINER, INVISIBLE_LETTER}
+        glyphs = range(face.glyph_count)
+        self._nominal = [self._font.get_glyph_h_advance(glyph) for glyph in glyphs]
+        self._codes = [f"{glyph:04x}" for glyph in glyphs]
+        for space in " \u00a0":
+            if (glyph := self._font.get_nominal_glyph(ord(space))) is not None:
+                self._codes[glyph] = f"{glyph:04x}{_SPACE}"
+        self._shaped: dict[str, Shaped] = {}
+
+    def covers(self, text: str) -> bool:
+        """Whether each letter is one glyph of this font, set from left to right."""
+        return self._plain.issuperset(text)
+
+    def shape(self, text: str) -> Shaped:
+        if (shaped := self._shaped.get(text)) is None:
+            shaped = self._shaped[text] = self._shape(_visible(text))
+        return shaped
+
+    def _shape(self, text: str) -> Shaped:
+        if not text:
+            return Shaped([], 0, "")
+        buffer = hb.Buffer()
+        buffer.add_str(text)
+        buffer.guess_segment_properties()
+        hb.shape(self._font, buffer)
+        glyphs = [info.codepoint for info in buffer.glyph_infos]
+        advances = [position.x_advance for position in buffer.glyph_positions]
+        codes, nominal, scale = self._codes, self._nominal, 1000 / self.units
+        shown = [
+            codes[glyph]
+            if advance == nominal[glyph]
+            else f"{codes[glyph]}>{(nominal[glyph] - advance) * scale:.0f}<"
+            for glyph, advance in zip(glyphs, advances, strict=True)
+        ]
+        return Shaped(advances, sum(advances), "".join(shown))
+
+    def fitting(self, text: str, room: float) -> int:
+        """How many of the letters fit in `room` units."""
+        advances = iter(self.shape(text).advances)
+        ends = accumulate(0 if c in (JOINER, INVISIBLE_LETTER) else next(advances) for c in text)
+        return next((count for count, end in enumerate(ends) if end > room), len(text))
+
+    def operand(self, text: str, word_spacing: float) -> str:
+        """For PDF's TJ. `word_spacing` is in ems."""
+        gap = f">{-1000 * word_spacing:.1f}<" if word_spacing else ""
+        return f"<{self.shape(text).glyphs.replace(_SPACE, gap)}>".replace("<>", " ")
+
+
+def _visible(text: str) -> str:
+    return text.replace(JOINER, "").replace(INVISIBLE_LETTER, "")
+
+
+@lru_cache(4096)
+def _is_plain(code: int) -> bool:
+    letter = chr(code)
+    if category(letter).startswith(_NOT_PLAIN) or code in _JAMO:
+        return False
+    return bidirectional(letter) not in ("R", "AL", "AN")
