@@ -33,8 +33,12 @@ def to_drawing(svg: str) -> Drawing:
     return {"box": box, "operators": "\n".join(painter.operators), "forms": painter.forms}
 
 
+_recent_drawing = lru_cache(512)(to_drawing)
+
+
 def to_drawings(svgs: dict[str, str]) -> dict[str, Drawing]:
-    return {name: to_drawing(svg) for name, svg in svgs.items()}
+    """Of formulas, most of which the next document has too."""
+    return {name: _recent_drawing(svg) for name, svg in svgs.items()}
 
 
 class _Painter:

@@ -112,7 +112,8 @@ def render_html(document: Document) -> str:
 
 
 def render_pdf(document: Document) -> bytes:
-    from report.printing.pdf import VectorImage, write_pdf
+    from report.printing.art import VectorImage
+    from report.printing.pdf import write_pdf
     from report.printing.text_layer import Text
 
     sources = document.sources

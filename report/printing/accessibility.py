@@ -4,6 +4,8 @@ import re
 from typing import Any
 
 import pydyf
+from weasyprint.formatting_structure import boxes
+from weasyprint.layout.absolute import AbsolutePlaceholder
 
 
 def draw_in_reading_order(box: Any) -> None:
@@ -11,8 +13,6 @@ def draw_in_reading_order(box: Any) -> None:
 
     Once laid out, formulas, their numbers and the markers of lists need be neither.
     """
-    from weasyprint.formatting_structure import boxes
-    from weasyprint.layout.absolute import AbsolutePlaceholder
 
     def visit(parent: Any, in_equation: bool) -> None:
         for child in parent.children:

@@ -6,6 +6,7 @@ import io
 import os
 import sys
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -38,18 +39,28 @@ def missing_library() -> str | None:
     return None
 
 
-def font_configuration() -> Any:
-    """With its fonts in a folder whose path is ASCII.
-
-    WeasyPrint gives Fontconfig each path both in UTF-8 and in the locale's encoding. Where those
-    differ, as with a Hangul user name under CP949, other fonts stand in without a word.
-    """
+@contextlib.contextmanager
+def font_configuration() -> Iterator[Any]:
+    from weasyprint.text.ffi import ffi, pangoft2
     from weasyprint.text.fonts import FontConfiguration
 
+    folder, configuration = _ascii_folder(), FontConfiguration()
+    configuration._folder = folder  # which it removes
+    try:
+        yield configuration
+    finally:
+        # Pango would never free Fontconfig's settings, so a class set would keep growing.
+        font_map = ffi.cast("PangoFcFontMap *", configuration.font_map)
+        pangoft2.pango_fc_font_map_set_config(font_map, ffi.NULL)
+
+
+def _ascii_folder() -> Path:
+    """WeasyPrint gives Fontconfig each font's path both in UTF-8 and in the locale's encoding.
+
+    Where those differ, as with a Hangul user name under CP949, other fonts stand in without a word.
+    """
     for parent in tempfile.gettempdir(), os.environ.get("PUBLIC", "/tmp"):
         if parent.isascii():
             with contextlib.suppress(OSError):
-                configuration = FontConfiguration()
-                configuration._folder = Path(tempfile.mkdtemp(prefix="logitlab-", dir=parent))
-                return configuration  # which removes the folder
+                return Path(tempfile.mkdtemp(prefix="logitlab-", dir=parent))
     raise InputError("The PDF needs a temporary folder with an ASCII path. Set TEMP to one.")

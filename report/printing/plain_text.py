@@ -32,12 +32,7 @@ _LOOK_AHEAD = 8
 
 @dataclass
 class _Font:
-    """A face at one size, with the height and baseline that Pango gives a line of it."""
-
     face: Face
-    size: float
-    height: float
-    baseline: float
     probe: Any  # the layout that keeps `pango_font` alive
     pango_font: Any
     name: str = ""  # in the PDF
@@ -50,7 +45,7 @@ def plain_text(own_fonts: Collection[bytes]) -> Iterator[None]:
         wrapped("split_first_line", setter.split, inline, preferred),
         wrapped("create_layout", _unshaped, inline),
         wrapped("can_break_text", _can_break, inline, preferred),
-        wrapped("strut", _strut, inline),
+        wrapped("strut", setter.strut, inline),
         wrapped("draw_text", setter.draw, draw),
     ):
         yield
@@ -67,8 +62,8 @@ class _Setter:
             font: _Font | None = style.plain_font
         except AttributeError:
             font = None
-            if all(style[name] == value for name, value in _PLAIN_STYLE.items()):
-                names = "font_size", "font_weight", "font_style", "font_stretch", "lang"
+            if style["font_size"] >= 1 and all(style[n] == v for n, v in _PLAIN_STYLE.items()):
+                names = "font_weight", "font_style", "font_stretch", "lang"
                 key = (*style["font_family"], *(style[name] for name in names))
                 if key not in self._fonts:
                     self._fonts[key] = self._probe(style)
@@ -77,14 +72,17 @@ class _Setter:
         return font
 
     def _probe(self, style: Any) -> _Font | None:
-        if style["font_size"] < 1:
-            return None
         probe = line_break.create_layout("a", style, None, None, 0)
         pango_font = probe.get_first_line()[0].runs[0].data.item.analysis.font
-        if not (face := self._faces.get(get_hb_object_data(get_pango_font_hb_face(pango_font)))):
-            return None
-        *_, height, baseline = line_break.split_first_line("a", style, None, None, 0)
-        return _Font(face, style["font_size"], height, baseline, probe, pango_font)
+        face = self._faces.get(get_hb_object_data(get_pango_font_hb_face(pango_font)))
+        return face and _Font(face, probe, pango_font)
+
+    def strut(self, original: Any, style: Any) -> Any:
+        """The height of a line, and its baseline."""
+        font, size, height = self._font(style), style["font_size"], style["line_height"]
+        if font is None or not isinstance(height, float):
+            return original(style)
+        return height * size, (font.face.ascent + (height - font.face.height) / 2) * size
 
     def split(
         self,
@@ -106,20 +104,21 @@ class _Setter:
             elif style["letter_spacing"] == "normal":
                 overflow = style["overflow_wrap"] if is_line_start else "normal"
                 anywhere = overflow == "anywhere" or (overflow == "break-word" and not minimum)
-                ends = _line_ends(font, line, style, room, anywhere)
+                ends = _line_ends(font.face, line, style, room, anywhere)
         if font is None or ends is None:
             return original(text, style, context, room, spacing, is_line_start, minimum)
         shown, used = line[: ends[0]], line[: ends[1]]
         if used == line and newline:
             used += newline
             shown = shown.rstrip(" ") if style["white_space"] in _COLLAPSING else shown
-        shaped = font.face.shape(shown)
-        width = shaped.width * font.size / font.face.units
+        face, size = font.face, style["font_size"]
+        shaped = face.shape(shown)
+        width = shaped.width * size / face.units
         if style["letter_spacing"] != "normal":
             width += style["letter_spacing"] * len(shaped.advances)
         resume = len(used.encode()) if newline or used != line else None
         layout = _Unshaped(shown, spacing, room)
-        return layout, len(shown.encode()), resume, width, font.height, font.baseline
+        return layout, len(shown.encode()), resume, width, face.height * size, face.ascent * size
 
     def draw(self, original: Any, stream: Any, box: Any, *rest: Any) -> None:
         style, layout, (_, overflow, ellipsis) = box.style, box.pango_layout, rest
@@ -129,24 +128,24 @@ class _Setter:
             original(stream, box, *rest)
         elif box.text.strip() and font.face.shape(layout.text).glyphs:
             font.name = font.name or stream.add_font(font.pango_font)[0].hash
-            glyphs = font.face.operand(layout.text, layout.justification_spacing / font.size)
+            size = style["font_size"]
+            glyphs = font.face.operand(layout.text, layout.justification_spacing / size)
             shown = f"[{glyphs}] TJ"
             if style["letter_spacing"] != "normal":
                 shown = f"{style['letter_spacing']:.4f} Tc {shown} 0 Tc"
             place = f"1 0 0 -1 {box.position_x:.3f} {box.position_y + box.baseline:.3f} Tm"
             stream.set_color(style["color"])
-            stream.stream.append(f"BT {place} /{font.name} {font.size:.3f} Tf {shown} ET".encode())
+            stream.stream.append(f"BT {place} /{font.name} {size:.3f} Tf {shown} ET".encode())
 
 
 def _line_ends(
-    font: _Font, text: str, style: Any, room: float, anywhere: bool
+    face: Face, text: str, style: Any, room: float, anywhere: bool
 ) -> tuple[int, int] | None:
     """Where the first line's letters end, and where the next line starts. None if unsure."""
-    face, collapsing = font.face, style["white_space"] in _COLLAPSING
-    room *= face.units / font.size
+    room *= face.units / style["font_size"]
     if face.shape(text).width <= room:
         return len(text), len(text)
-    if not collapsing:
+    if style["white_space"] not in _COLLAPSING:
         return None
     fitting = face.fitting(text, room)
     reach = len(text) - len(text[fitting:].lstrip(" "))  # spaces may hang over the edge
@@ -184,9 +183,3 @@ def _unshaped(original: Any, text: str, style: Any, context: Any, **named: Any) 
 @lru_cache(4096)
 def _can_break(original: Any, text: str, language: str) -> bool:
     return bool(original(text, language))
-
-
-def _strut(original: Any, style: Any) -> Any:
-    if not hasattr(style, "strut"):
-        style.strut = original(style)
-    return style.strut

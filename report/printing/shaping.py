@@ -24,6 +24,8 @@ class Face:
     def __init__(self, file: bytes) -> None:
         face = hb.Face(file)
         self._font, self.units = hb.Font(face), face.upem
+        ascender, descender, _ = self._font.get_font_extents("ltr")
+        self.ascent, self.height = ascender / self.units, (ascender - descender) / self.units
         self._plain = {chr(code) for code in face.unicodes if _is_plain(code)}
         self._plain |= {JOINER, INVISIBLE_LETTER}
         glyphs = range(face.glyph_count)

@@ -6,6 +6,7 @@ Jinja2 needs a space or a dotted name (`{{ x }}`, `{{setup.lam}}`, `{% if %}`), 
 """
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 from report.errors import InputError
@@ -65,6 +66,7 @@ class Prepared(NamedTuple):
     constant_formulas: list[tuple[str, bool]]  # TeX without Jinja2 in it, and whether displayed
 
 
+@lru_cache(128)
 def prepare(source: str, name: str) -> Prepared:
     def mistake(position: int, reason: object) -> InputError:
         return InputError(f"{name}, line {source.count(chr(10), 0, position) + 1}: {reason}")

@@ -9,6 +9,8 @@ from jinja2 import Environment, TemplateSyntaxError, nodes
 from report.errors import InputError, suggest
 
 _EXTENDS = re.compile(r"""\{%-?\s*extends\s+["']([^"']+)""")
+# A class set loads the same overrides for every student.
+_sound: set[int] = set()
 
 
 def block_names(source: str) -> list[str]:
@@ -41,7 +43,7 @@ def check_extension(
     while (parent := parent_of(text)) and parent not in seen:
         seen.add(parent)
         known += block_names(text := read(parent))
-    if not known:
+    if not known or (sound := hash((source, *known))) in _sound:
         return
     for node in environment.parse(source, name).body:
         if isinstance(node, nodes.Block) and node.name not in known:
@@ -53,6 +55,7 @@ def check_extension(
         if isinstance(node, nodes.Output | nodes.CallBlock) and not blank:
             message = "this text is in no block, so it would not be shown. Move it into one."
             raise TemplateSyntaxError(message, node.lineno, name)
+    _sound.add(sound)
 
 
 def merged_words(base: dict[str, Any], changes: dict[str, Any], place: str) -> dict[str, Any]:

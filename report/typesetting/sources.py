@@ -5,6 +5,7 @@ import re
 import tomllib
 from base64 import b64encode
 from collections.abc import Callable
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +34,7 @@ _EMBEDDED = {
     ".webp": "webp",
     ".svg": "svg+xml",
 }
+_parsed_toml = lru_cache(8)(tomllib.loads)
 
 
 class Sources(BaseLoader):
@@ -81,7 +83,7 @@ class Sources(BaseLoader):
         """The bundled labels, with those that the instructor's words.toml replaces."""
         name = f"{language}/words.toml"
         try:
-            bundled, own = (tomllib.loads(self.text(file)) for file in (BUNDLED + name, name))
+            bundled, own = (_parsed_toml(self.text(file)) for file in (BUNDLED + name, name))
             return merged_words(bundled, own, f"{name}: '")
         except tomllib.TOMLDecodeError as error:
             raise InputError(f"{name}: {error}") from None

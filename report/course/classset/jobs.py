@@ -51,8 +51,11 @@ def crew(size: int, apart: bool = False) -> Iterator[Crew]:
 
     `apart` keeps even a single job out of this process.
     """
-    with threadpool_limits(1), closing(Worker(size)) as worker:
-        yield Crew(worker if size > 1 or apart else ThisProcess(), size)
+    try:
+        with threadpool_limits(1), closing(Worker(size)) as worker:
+            yield Crew(worker if size > 1 or apart else ThisProcess(), size)
+    finally:
+        gc.unfreeze()
 
 
 def solve_student(course: Course, student: Student, recipe: dict[str, str]) -> Key:
@@ -93,3 +96,5 @@ def typeset_student(course: Course, key: Key) -> Bundle:
         messages.showing_progress = showing
         gc.collect()
         gc.enable()
+        if not gc.get_freeze_count():
+            gc.freeze()  # the libraries, which later collections then need not go through

@@ -12,6 +12,7 @@ from report.course.classset.recipe import chosen_settings
 from report.course.classset.solution_blocks import Guarding
 from report.settings.lab import Lab
 from report.storage.cache import digest, file_digest
+from report.typesetting.compiled import Compiled
 from report.typesetting.environment import template_errors
 from report.typesetting.limits import LimitedEnvironment
 from report.typesetting.sources import Sources
@@ -26,7 +27,9 @@ class PlainTemplates:
     def __init__(self, lab: Lab) -> None:
         self._sources = Sources(lab)
         self.words = class_words(self._sources, lab.settings.report.language)
-        self._environment = LimitedEnvironment(loader=Guarding(self._sources))
+        self._environment = LimitedEnvironment(
+            loader=Guarding(self._sources), bytecode_cache=Compiled(self._sources)
+        )
         self._environment.filters["literal"] = repr
 
     def render(self, name: str, /, **variables: Any) -> str:

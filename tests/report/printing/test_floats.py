@@ -6,7 +6,8 @@ import re
 import pypdfium2
 import pytest
 
-from report.printing.pdf import VectorImage, write_pdf
+from report.printing.art import VectorImage
+from report.printing.pdf import write_pdf
 from tests.end_to_end.pages import fills
 from tests.truth import ROOT
 

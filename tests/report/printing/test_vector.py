@@ -8,7 +8,8 @@ import pytest
 from PIL import ImageFilter
 
 from report.graphics.vector import to_drawing
-from report.printing.pdf import VectorImage, write_pdf
+from report.printing.art import VectorImage
+from report.printing.pdf import write_pdf
 from report.typesetting.formulas import standalone
 from report.typesetting.mathjax import typeset
 
