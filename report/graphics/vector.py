@@ -33,7 +33,7 @@ def to_drawing(svg: str) -> Drawing:
     return {"box": box, "operators": "\n".join(painter.operators), "forms": painter.forms}
 
 
-_recent_drawing = lru_cache(512)(to_drawing)
+_recent_drawing = lru_cache(256)(to_drawing)
 
 
 def to_drawings(svgs: dict[str, str]) -> dict[str, Drawing]:
@@ -118,7 +118,8 @@ def _transforms(transform: str) -> list[str]:
 def _outline(node: Element) -> str:
     tag, get = _tag(node), node.get
     if tag == "path":
-        return _path_operators(get("d", ""))
+        # A named path is a glyph or a marker, which other drawings have too.
+        return (_shape_operators if get("id") else _path_operators)(get("d", ""))
     if tag == "rect":
         return f"{get('x', 0)} {get('y', 0)} {get('width')} {get('height')} re"
     if tag == "line":
@@ -128,10 +129,12 @@ def _outline(node: Element) -> str:
     raise ValueError(f"cannot draw <{tag}> in the PDF")
 
 
-@lru_cache(4096)
 def _path_operators(d: str) -> str:
     parse_path(d, pen := _OperatorPen())
     return " ".join(pen.operators)
+
+
+_shape_operators = lru_cache(2048)(_path_operators)
 
 
 class _OperatorPen(BasePen):  # type: ignore[misc]

@@ -8,9 +8,10 @@ from types import SimpleNamespace
 from typing import Any
 
 import pydyf
+from weasyprint import layout
 from weasyprint.css.properties import INITIAL_VALUES
-from weasyprint.formatting_structure.boxes import Box, PageBox
-from weasyprint.layout import background, inline, table
+from weasyprint.formatting_structure.boxes import Box, LineBox, PageBox, TextBox
+from weasyprint.layout import background, inline, preferred, table
 
 from report.printing.patching import replaced, wrapped
 
@@ -30,6 +31,9 @@ def shortcuts() -> Iterator[None]:
     with (
         wrapped("resolve_percentages", _lengths, inline, table),
         wrapped("layout_box_backgrounds", _backgrounds, background),
+        wrapped("get_next_linebox", _lone_text, inline),
+        wrapped("table_cell_min_max_content_width", _cell_widths, preferred),
+        wrapped("make_all_pages", _paginate, layout),
         replaced("page_references", property(_page_references), pydyf.PDF),
         replaced("zlib", _QUICK_ZLIB, pydyf),
     ):
@@ -49,6 +53,61 @@ def _lengths(original: Any, box: Any, containing_block: Any) -> None:
         original(blank := SimpleNamespace(style=style), size)
         known[size] = vars(blank)
     vars(box).update(known[size])
+
+
+def _only_text(line: Any) -> Any:
+    """The text box, if a line box holds nothing else and has no space at either end."""
+    if isinstance(line, LineBox) and len(line.children) == 1:
+        [box] = line.children
+        if isinstance(box, TextBox) and box.text and box.text == box.text.strip():
+            return box
+    return None
+
+
+def _lone_text(
+    original: Any, context: Any, box: Any, y: float, bottom: float, skip: Any, *rest: Any
+) -> Any:
+    """A line that is one piece of text, as in most cells, has nothing to align or to avoid."""
+    block, *_, first_letter, first_line = rest
+    simple = not (skip or first_letter or first_line or box.text_indent or context.excluded_shapes)
+    if simple and box.style["direction"] == "ltr" and (whole := _only_text(box)):
+        inline.resolve_percentages(whole, block)
+        text, resume, _ = inline.split_text_box(context, whole, block.width, 0)
+        if text and resume is None and text.style is box.style:
+            line = box.copy_with_children([text])
+            line.width, (line.height, line.baseline) = text.width, inline.strut(box.style)
+            x = block.content_box_x() + inline.text_align(context, line, block.width, last=True)
+            line.position_x, line.position_y = x, y
+            text.position_x, text.position_y = x, y + line.baseline - text.baseline
+            if line.width == text.width == text.margin_width() and not text.justification_spacing:
+                return line, None
+    return original(context, box, y, bottom, skip, *rest)
+
+
+def _cell_widths(original: Any, context: Any, cell: Any, *rest: Any) -> Any:
+    """The cells of a column of numbers are of only a few widths."""
+    text = len(cell.children) == 1 and _only_text(cell.children[0])
+    style = cell.style
+    unbroken = (style["white_space"], style["border_collapse"]) == ("nowrap", "separate")
+    if rest or not (text and unbroken):
+        return original(context, cell, *rest)
+    known = vars(style).setdefault("cell_widths", {})
+    width = inline.split_first_line(text.text, text.style, context, None, 0)[3]
+    if width not in known:
+        known[width] = original(context, cell)
+    return known[width]
+
+
+def _paginate(original: Any, context: Any, root: Any, html: Any, pages: list[Any]) -> Any:
+    """Fills in page numbers before the second pass, which saves a third."""
+    targets = context.target_collector
+    if pages:
+        for item in (*targets.target_lookup_items.values(), *targets.counter_lookup_items.values()):
+            item.cached_page_counter_values["pages"] = [len(pages)]
+        for (_, use), item in targets.counter_lookup_items.items():
+            if use == "content":
+                item.parse_again(item.cached_page_counter_values)
+    return original(context, root, html, pages)
 
 
 def _backgrounds(original: Any, page: Any, box: Any, images: Any, *rest: Any, **named: Any) -> None:

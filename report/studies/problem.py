@@ -78,9 +78,13 @@ class Problem:
     def objective(self) -> Objective:
         return Objective(self.loss, self.penalty)
 
-    def solve(self, plan: Plan | None = None) -> Result:
-        """By the taught method, unless another is given."""
-        return solvers.solve(self.objective, self.start, plan or self.plan)
+    def solve(self, plan: Plan) -> Result:
+        return solvers.solve(self.objective, self.start, plan)
+
+    @cached_property
+    def run(self) -> Result:
+        """Of the taught method."""
+        return self.solve(self.plan)
 
     @property
     def has_optimum(self) -> bool:

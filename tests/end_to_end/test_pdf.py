@@ -82,7 +82,7 @@ def test_running_heads_page_numbers_and_contents(product):
         p.get_textpage().get_text_bounded().splitlines()
         for p in pypdfium2.PdfDocument(product.files["report.pdf"])
     ]
-    contents = re.findall(r"^(\d+ .*?) ?\.{3,} ?(\d+)$", "\n".join(pages[0]), re.M)
+    contents = re.findall(r"^(\d+ .*?) ?(?:\. ?){3,}(\d+)$", "\n".join(pages[0]), re.M)
     assert len(contents) == 10
     for title, number in contents:
         assert title in pages[int(number) - 1]

@@ -22,11 +22,11 @@ from report.printing.pango import missing_library
 from report.storage.cache import file_digest
 from report.typesetting.document import Document
 
-# About twice the formulas of one student's two documents.
-_shared = Memory(400)
+_shared = Memory()
 
 
 def make_bundle(course: Course, key: Key) -> Bundle:
+    _shared.next_student()
     no_pdf = missing_library()
     kind, render = ("html", _page) if no_pdf else ("pdf", render_pdf)
     drawn = draw_variant(course, key.id, key.draw)

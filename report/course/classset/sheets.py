@@ -1,6 +1,5 @@
 """What a worksheet and a key have in common, and the key itself."""
 
-from collections import OrderedDict
 from dataclasses import replace
 from typing import Any
 
@@ -18,21 +17,24 @@ from report.typesetting.variables import report_variables
 
 
 class Memory(Cache):
-    """Formulas and figures that students share. Bounded, and never on disk: some are answers."""
+    """Formulas and figures that students share. Never on disk, since some are answers."""
 
-    def __init__(self, entries: int) -> None:
-        super().__init__(None, entries)
-        self._kept: OrderedDict[str, object] = OrderedDict()
+    def __init__(self) -> None:
+        super().__init__(None)
+        self._used: dict[str, object] = {}
+        self._earlier: dict[str, object] = {}
 
     def get(self, key: str) -> Any:
-        if key in self._kept:
-            self._kept.move_to_end(key)
-        return self._kept.get(key)
+        if key in self._earlier:
+            self._used[key] = self._earlier.pop(key)
+        return self._used.get(key)
 
     def put(self, key: str, value: object) -> None:
-        self._kept[key] = value
-        if len(self._kept) > self.limit:
-            self._kept.popitem(last=False)
+        self._used[key] = value
+
+    def next_student(self) -> None:
+        """Forgets all that the last one did not use."""
+        self._earlier, self._used = self._used, {}
 
 
 class Sheet(Document):

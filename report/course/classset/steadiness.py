@@ -24,7 +24,7 @@ def steadied(problem: Problem) -> ProblemSettings:
     """The problem's settings, with a lower cap on the iterations if they need one."""
     chosen, f, plan = problem.posed.taught, problem.objective, problem.plan
     nudged = replace(plan, step_size=plan.first_step(f) * (1 + NUDGE))
-    run, twin = problem.solve(), problem.solve(nudged)
+    run, twin = problem.run, problem.solve(nudged)
     tolerance = coef_tolerance(problem)
     last = run.iterations
     if (np.abs(run.beta - twin.beta) > SAME_END * tolerance).any():

@@ -22,7 +22,7 @@ def marking_schemes(variant: Experiment) -> dict[str, Scheme]:
 
 
 def _scheme(problem: Problem) -> Scheme:
-    run = problem.solve()
+    run = problem.run
     optimum = Solution(problem.least, as_answered(problem, problem.optimum).tolist())
     reached = Solution(run.cost, as_answered(problem, run.beta).tolist())
 

@@ -111,7 +111,8 @@ def indicator_columns(features: Array) -> np.ndarray:
 
 
 def _adjusted(variant: Experiment, adjust: Callable[[Problem], ProblemSettings]) -> Experiment:
-    return with_problems(variant, {name: adjust(p) for name, p in variant.problems.items()})
+    problems = {name: adjust(problem) for name, problem in variant.problems.items()}
+    return variant if problems == variant.settings.problems else with_problems(variant, problems)
 
 
 def _pinned(problem: Problem) -> ProblemSettings:

@@ -78,7 +78,7 @@ class EndPoint:
 
     def _iterates(self) -> Iterator[tuple[str, Array]]:
         """The last, and the nearest of the others."""
-        visited = self._problem.solve().trace.beta
+        visited = self._problem.run.trace.beta
         yield _LAST, visited[-1]
         yield "early", visited[np.abs(visited[:-1] - self._beta).max(axis=1).argmin()]
 

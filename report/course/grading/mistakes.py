@@ -35,7 +35,7 @@ class Mistakes:
         for name, f in self._misstatements.items():
             ends = self.misread.optimum((name,)), solve(f, problem.start, problem.plan).beta
             found += [(name, beta, f.value(beta)) for beta in ends]
-        trace = problem.solve().trace
+        trace = problem.run.trace
         early = [("early", trace.beta[k], trace.cost[k]) for k in range(1, len(trace.cost))]
         return [*found, *self.other_problems(), *early]
 
@@ -45,7 +45,7 @@ class Mistakes:
         if not problem.loss.fixed:
             loss = problem.design.loss(penalised=False)
             held = replace(problem, loss=loss, start=problem.start[len(problem.design.terms) :])
-            run = held.solve()
+            run = held.run
             yield "reference_class", loss.table(run.beta).ravel(), run.cost
 
     @cached_property

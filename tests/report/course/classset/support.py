@@ -29,7 +29,7 @@ from tests.running import write
 
 NAMES = {"007": "학생 일번", "ab1": "=학생 *이번* <b>"}
 STUDENT = {"id": "007", "name": "", "answer_file": "answers-007.csv", "table_rows": 768}
-STORE = Memory(1000)
+STORE = Memory()
 
 
 def pdf_text(file):

@@ -11,7 +11,7 @@ from report.settings.lab import open_lab
 from report.typesetting.environment import template_errors
 from tests.running import write
 
-STORE = Memory(100)
+STORE = Memory()
 X = "problems.A.objective"
 # What a filter cannot do without.
 ARGUMENTS = {
