@@ -71,8 +71,9 @@ def subset(family: str, letters: str, weight: int = 400) -> bytes:
 def font_faces(text: str, code: str, address_of: Callable[[bytes], str]) -> str:
     """CSS for the fonts that `text` needs, and for the fixed-width one that `code` needs."""
     shares = share_out(text)
-    faces = [(family, letters, 400) for family, letters in shares.items()]
-    faces.append(("Lab Sans", shares["Lab Sans"], 700))
+    # Pango sets a space in the font of the letter before it.
+    faces = [(family, f"{letters} \u00a0", 400) for family, letters in shares.items()]
+    faces.append(("Lab Sans", faces[0][1], 700))
     faces.append(("Lab Mono", "".join(sorted({*code, *ASCII})), 400))
     return "\n".join(
         f'@font-face{{font-family:"{family}";font-weight:{weight};'

@@ -75,7 +75,7 @@ class _Setter:
         probe = line_break.create_layout("a", style, None, None, 0)
         pango_font = probe.get_first_line()[0].runs[0].data.item.analysis.font
         face = self._faces.get(get_hb_object_data(get_pango_font_hb_face(pango_font)))
-        return face and _Font(face, probe, pango_font)
+        return _Font(face, probe, pango_font) if face else None
 
     def strut(self, original: Any, style: Any) -> Any:
         """The height of a line, and its baseline."""
@@ -101,7 +101,7 @@ class _Setter:
         if font and len(line) < _LONGEST and font.face.covers(line):
             if room is None or style["white_space"] not in _WRAPPING:
                 ends = len(line), len(line)
-            elif style["letter_spacing"] == "normal":
+            else:
                 overflow = style["overflow_wrap"] if is_line_start else "normal"
                 anywhere = overflow == "anywhere" or (overflow == "break-word" and not minimum)
                 ends = _line_ends(font.face, line, style, room, anywhere)
@@ -112,10 +112,7 @@ class _Setter:
             used += newline
             shown = shown.rstrip(" ") if style["white_space"] in _COLLAPSING else shown
         face, size = font.face, style["font_size"]
-        shaped = face.shape(shown)
-        width = shaped.width * size / face.units
-        if style["letter_spacing"] != "normal":
-            width += style["letter_spacing"] * len(shaped.advances)
+        width = face.width(shown, _letter_spacing(style) / size) * size
         resume = len(used.encode()) if newline or used != line else None
         layout = _Unshaped(shown, spacing, room)
         return layout, len(shown.encode()), resume, width, face.height * size, face.ascent * size
@@ -126,28 +123,33 @@ class _Setter:
         whole = (overflow, ellipsis, style["visibility"]) == ("clip", "none", "visible")
         if not (font and whole and font.face.covers(layout.text)):
             original(stream, box, *rest)
-        elif box.text.strip() and font.face.shape(layout.text).glyphs:
+        elif box.text.strip() and font.face.width(layout.text, 1):
             font.name = font.name or stream.add_font(font.pango_font)[0].hash
             size = style["font_size"]
             glyphs = font.face.operand(layout.text, layout.justification_spacing / size)
             shown = f"[{glyphs}] TJ"
-            if style["letter_spacing"] != "normal":
-                shown = f"{style['letter_spacing']:.4f} Tc {shown} 0 Tc"
+            if spacing := _letter_spacing(style):
+                shown = f"{spacing:.4f} Tc {shown} 0 Tc"
             place = f"1 0 0 -1 {box.position_x:.3f} {box.position_y + box.baseline:.3f} Tm"
             stream.set_color(style["color"])
             stream.stream.append(f"BT {place} /{font.name} {size:.3f} Tf {shown} ET".encode())
+
+
+def _letter_spacing(style: Any) -> float:
+    return 0 if style["letter_spacing"] == "normal" else float(style["letter_spacing"])
 
 
 def _line_ends(
     face: Face, text: str, style: Any, room: float, anywhere: bool
 ) -> tuple[int, int] | None:
     """Where the first line's letters end, and where the next line starts. None if unsure."""
-    room *= face.units / style["font_size"]
-    if face.shape(text).width <= room:
+    size = style["font_size"]
+    spacing = _letter_spacing(style) / size
+    if face.width(text, spacing) * size <= room:
         return len(text), len(text)
     if style["white_space"] not in _COLLAPSING:
         return None
-    fitting = face.fitting(text, room)
+    fitting = face.fitting(text, spacing, room / size)
     reach = len(text) - len(text[fitting:].lstrip(" "))  # spaces may hang over the edge
     if reach == len(text):
         return reach, reach

@@ -14,18 +14,20 @@ _SPACE = "_"
 _NOT_PLAIN, _JAMO = ("M", "C", "Zl", "Zp"), range(0x1100, 0x1200)
 
 
-class Shaped(NamedTuple):
+class _Shaped(NamedTuple):
     advances: list[int]  # of each visible letter, in the font's units
     width: int
     glyphs: str  # the operand of PDF's TJ, with _SPACE after each space
 
 
 class Face:
+    """Lengths are in ems."""
+
     def __init__(self, file: bytes) -> None:
         face = hb.Face(file)
-        self._font, self.units = hb.Font(face), face.upem
+        self._font, self._units = hb.Font(face), int(face.upem)
         ascender, descender, _ = self._font.get_font_extents("ltr")
-        self.ascent, self.height = ascender / self.units, (ascender - descender) / self.units
+        self.ascent, self.height = ascender / self._units, (ascender - descender) / self._units
         self._plain = {chr(code) for code in face.unicodes if _is_plain(code)}
         self._plain |= {JOINER, INVISIBLE_LETTER}
         glyphs = range(face.glyph_count)
@@ -34,45 +36,49 @@ class Face:
         for space in " \u00a0":
             if (glyph := self._font.get_nominal_glyph(ord(space))) is not None:
                 self._codes[glyph] = f"{glyph:04x}{_SPACE}"
-        self._shaped: dict[str, Shaped] = {}
+        self._shaped: dict[str, _Shaped] = {}
 
     def covers(self, text: str) -> bool:
         """Whether each letter is one glyph of this font, set from left to right."""
         return self._plain.issuperset(text)
 
-    def shape(self, text: str) -> Shaped:
+    def width(self, text: str, letter_spacing: float) -> float:
+        shaped = self._shape(text)
+        return shaped.width / self._units + letter_spacing * len(shaped.advances)
+
+    def fitting(self, text: str, letter_spacing: float, room: float) -> int:
+        """How many of the letters fit."""
+        advances = (units / self._units + letter_spacing for units in self._shape(text).advances)
+        ends = accumulate(0 if c in (JOINER, INVISIBLE_LETTER) else next(advances) for c in text)
+        return next((count for count, end in enumerate(ends) if end > room), len(text))
+
+    def operand(self, text: str, word_spacing: float) -> str:
+        """For PDF's TJ."""
+        gap = f">{-1000 * word_spacing:.1f}<" if word_spacing else ""
+        return f"<{self._shape(text).glyphs.replace(_SPACE, gap)}>".replace("<>", " ")
+
+    def _shape(self, text: str) -> _Shaped:
         if (shaped := self._shaped.get(text)) is None:
-            shaped = self._shaped[text] = self._shape(_visible(text))
+            shaped = self._shaped[text] = self._shaped_anew(_visible(text))
         return shaped
 
-    def _shape(self, text: str) -> Shaped:
+    def _shaped_anew(self, text: str) -> _Shaped:
         if not text:
-            return Shaped([], 0, "")
+            return _Shaped([], 0, "")
         buffer = hb.Buffer()
         buffer.add_str(text)
         buffer.guess_segment_properties()
         hb.shape(self._font, buffer)
         glyphs = [info.codepoint for info in buffer.glyph_infos]
         advances = [position.x_advance for position in buffer.glyph_positions]
-        codes, nominal, scale = self._codes, self._nominal, 1000 / self.units
+        codes, nominal, scale = self._codes, self._nominal, 1000 / self._units
         shown = [
             codes[glyph]
             if advance == nominal[glyph]
             else f"{codes[glyph]}>{(nominal[glyph] - advance) * scale:.0f}<"
             for glyph, advance in zip(glyphs, advances, strict=True)
         ]
-        return Shaped(advances, sum(advances), "".join(shown))
-
-    def fitting(self, text: str, room: float) -> int:
-        """How many of the letters fit in `room` units."""
-        advances = iter(self.shape(text).advances)
-        ends = accumulate(0 if c in (JOINER, INVISIBLE_LETTER) else next(advances) for c in text)
-        return next((count for count, end in enumerate(ends) if end > room), len(text))
-
-    def operand(self, text: str, word_spacing: float) -> str:
-        """For PDF's TJ. `word_spacing` is in ems."""
-        gap = f">{-1000 * word_spacing:.1f}<" if word_spacing else ""
-        return f"<{self.shape(text).glyphs.replace(_SPACE, gap)}>".replace("<>", " ")
+        return _Shaped(advances, sum(advances), "".join(shown))
 
 
 def _visible(text: str) -> str:

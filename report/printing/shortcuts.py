@@ -76,11 +76,10 @@ def _lone_text(
         if text and resume is None and text.style is box.style:
             line = box.copy_with_children([text])
             line.width, (line.height, line.baseline) = text.width, inline.strut(box.style)
-            x = block.content_box_x() + inline.text_align(context, line, block.width, last=True)
-            line.position_x, line.position_y = x, y
-            text.position_x, text.position_y = x, y + line.baseline - text.baseline
-            if line.width == text.width == text.margin_width() and not text.justification_spacing:
-                return line, None
+            line.position_x = text.position_x = block.content_box_x()
+            line.position_y, text.position_y = y, y + line.baseline - text.baseline
+            line.translate(inline.text_align(context, line, block.width, last=True))
+            return line, None
     return original(context, box, y, bottom, skip, *rest)
 
 
