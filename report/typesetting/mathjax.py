@@ -1,5 +1,6 @@
 """TeX to self-contained SVG, by MathJax in an embedded JavaScript engine."""
 
+import atexit
 import json
 import platform
 import re
@@ -112,10 +113,14 @@ def typeset(tex: str, display: bool) -> Formula:
 @cache
 def _engine() -> Any:
     if (sys.platform, platform.machine()) == ("darwin", "x86_64"):  # quickjs-ng has no wheel there
-        from py_mini_racer import MiniRacer as Context
+        from py_mini_racer import MiniRacer
+
+        engine = MiniRacer()
+        atexit.register(engine.close)  # later, it would wait for ever for its own thread
     else:
         from quickjs import Context
-    engine = Context()
+
+        engine = Context()
     engine.eval("var global = globalThis, MathJax = {startup: {typeset: false, ready() {}}};")
     folder = package_folder("mathjax") / "static" / "mathjax" / "es5"
     for script in _SCRIPTS:

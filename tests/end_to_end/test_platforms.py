@@ -1,6 +1,9 @@
 """What differs on Windows and macOS, as far as it can be brought about on Linux."""
 
 import io
+import json
+import subprocess
+import sys
 import tempfile
 from unicodedata import normalize
 
@@ -12,7 +15,8 @@ from report.graphics.fonts import font_faces
 from report.printing.pango import missing_library
 from report.printing.pdf import write_pdf
 from report.settings.lab import open_lab
-from tests.truth import INPUTS
+from report.typesetting.mathjax import typeset
+from tests.truth import INPUTS, ROOT
 
 
 def test_a_hangul_user_name_under_cp949_keeps_the_fonts(tmp_path, monkeypatch):
@@ -44,3 +48,14 @@ def test_a_table_is_found_however_its_hangul_name_is_composed(tmp_path, saved, t
 
     assert main(["init", str(tmp_path / "new"), "--data", str(table)]) == 0
     assert open_lab(tmp_path / "new" / "lab.toml").table.read_bytes() == table.read_bytes()
+
+
+def test_the_engine_of_intel_macs_sets_the_same_formula_and_lets_python_exit():
+    script = (
+        "import json, types; from report.typesetting import mathjax as m;"
+        "m.sys = types.SimpleNamespace(platform='darwin');"
+        "m.platform = types.SimpleNamespace(machine=lambda: 'x86_64');"
+        "print(type(m._engine()).__name__, json.dumps(m.typeset('x_i^2', False)))"
+    )
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60, cwd=ROOT)
+    assert run.stdout.decode().strip() == f"MiniRacer {json.dumps(typeset('x_i^2', False))}"
