@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any, Generic, NotRequired, Protocol, TypedDict, TypeVar
 
 from report.facts.core import CoreFacts
-from report.facts.drawings import Drawing, Drawn, FigureRequest
+from report.facts.drawings import Drawn, FigureRequest
 from report.facts.fitted import ModelFacts
 from report.facts.methods import MethodsFacts
 from report.facts.pictures import PicturesFacts
@@ -37,5 +37,3 @@ class Supplier(Protocol):
     def study(self, name: str) -> Callable[[], Findings[Any]]: ...
 
     def figure(self, request: FigureRequest) -> Callable[[], Drawn]: ...
-
-    def drawings(self, svgs: dict[str, str]) -> Callable[[], dict[str, Drawing]]: ...

@@ -33,14 +33,6 @@ def to_drawing(svg: str) -> Drawing:
     return {"box": box, "operators": "\n".join(painter.operators), "forms": painter.forms}
 
 
-_recent_drawing = lru_cache(256)(to_drawing)
-
-
-def to_drawings(svgs: dict[str, str]) -> dict[str, Drawing]:
-    """Of formulas, most of which the next document has too."""
-    return {name: _recent_drawing(svg) for name, svg in svgs.items()}
-
-
 class _Painter:
     def __init__(self, root: Element) -> None:
         self.by_id = {name: node for node in root.iter() if (name := node.get("id"))}

@@ -6,6 +6,7 @@ from pathlib import Path
 import msgspec
 
 from report.facts import STUDIES
+from report.pipeline.printer import Printer
 from report.pipeline.report import Report
 from report.pipeline.supplier import CachedSupplier
 from report.pipeline.worker import Worker
@@ -37,9 +38,11 @@ def build(
     for name in ("core", *lab.settings.report.chapters):
         if name in STUDIES:
             supplier.study(name)
+    # The instructor's functions will need the worker.
+    printer = Printer(None if supplier.python else worker) if "pdf" in formats else None
     from report.pipeline.render import render
 
-    report = render(lab, formats, supplier, store, worker.busy, supplier.python, preview)
+    report = render(lab, formats, supplier, store, printer, worker.busy, supplier.python, preview)
     if report.pdf_error is None and not supplier.python:
         files = {name: b64encode(content).decode() for name, content in report.files.items()}
         store.put(key, {"inputs": report.inputs, "files": files, "warnings": report.warnings})

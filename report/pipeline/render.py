@@ -1,6 +1,5 @@
 """A lab and its results, as the files of a report."""
 
-from base64 import b64encode
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache, partial
@@ -9,23 +8,18 @@ from itertools import takewhile
 from report.errors import InputError
 from report.facts import Supplier
 from report.facts.returned import Call, Returned
-from report.graphics.fonts import woff_address
-from report.graphics.kinds import WIDTH_MM
 from report.messages import progress
+from report.pipeline.media import figure_data, render_html, start_pdf
 from report.pipeline.own_python import OwnPython
+from report.pipeline.printer import Printer
 from report.pipeline.report import Report
 from report.pipeline.results import results_json
 from report.settings.lab import Lab
 from report.settings.lines import setting_lines
 from report.storage.cache import Cache
 from report.typesetting.document import Document
-from report.typesetting.embedding import GLYPHS, embed_fonts, embed_images
 from report.typesetting.file_links import keep_links
-from report.typesetting.formulas import standalone
 from report.typesetting.own_functions import OwnFunctions
-
-_FIGURE = "art:figure-"
-_PIXELS_A_MM = 96 / 25.4
 
 
 def render(
@@ -33,6 +27,7 @@ def render(
     formats: tuple[str, ...],
     supplier: Supplier,
     store: Cache,
+    printer: Printer | None,
     computing: Callable[[], bool],
     python: OwnPython | None = None,
     preview: bool = False,
@@ -43,17 +38,18 @@ def render(
         offer_functions(document, python.call)
     try:
         with setting_lines(lab.file, lab.overridden):
-            report = _render(document, formats, computing)
-            if lab.settings.data.public and not preview:
-                report = _with_notebook(report, document, supplier)
+            files, pdf = _render(document, "html" in formats, printer, computing)
+            public = lab.settings.data.public and not preview
+            notebook, warnings = _notebook(document) if public else ({}, ())
+            pdf_error = printer.lacking() if printer else None
+            files = ({"report.pdf": pdf()} if pdf and not pdf_error else {}) | files | notebook
     except InputError as error:
         error.inputs = (*error.inputs, *document.sources.inputs, *(python.inputs if python else ()))
         raise
-    if page := report.files.get("report.html"):  # last, when all other files are known
-        report.files["report.html"] = keep_links(page.decode(), report.files).encode()
-    return (
-        replace(report, inputs=dict.fromkeys(python.inputs) | report.inputs) if python else report
-    )
+    if page := files.get("report.html"):  # last, when all other files are known
+        files["report.html"] = keep_links(page.decode(), files).encode()
+    inputs = dict.fromkeys(python.inputs if python else ()) | document.sources.inputs
+    return Report(files, inputs, pdf_error, (*document.warnings, *warnings))
 
 
 def offer_functions(document: Document, run: Callable[[Call], Returned]) -> None:
@@ -63,21 +59,21 @@ def offer_functions(document: Document, run: Callable[[Call], Returned]) -> None
     )
 
 
-def _render(document: Document, formats: tuple[str, ...], computing: Callable[[], bool]) -> Report:
-    pdf_error = None
-    if "pdf" in formats:
-        from report.printing.pango import missing_library
-
-        pdf_error = missing_library()
-    # Only while there is nothing else to do: a third of them are in branches that are not taken.
-    document.formulas.prefetch(takewhile(lambda _: computing(), document.sources.constant_formulas))
+def _render(
+    document: Document, html: bool, printer: Printer | None, computing: Callable[[], bool]
+) -> tuple[dict[str, bytes], Callable[[], bytes] | None]:
+    """The files but for the PDF, and a function that waits for that."""
+    if not (printer and printer.elsewhere):
+        _work_ahead(document, printer, computing)
     document.compose(document.studies.variables())
 
-    files = {}
-    if "pdf" in formats and pdf_error is None:
+    files, pdf = {}, None
+    if printer:
         progress("Laying out the PDF")
-        files["report.pdf"] = render_pdf(document)
-    if "html" in formats or pdf_error:
+        pdf = start_pdf(document, printer.runner)
+        if not (printer.elsewhere or printer.lacking()):
+            pdf()  # while the worker draws the figures
+    if html or (printer and printer.lacking()):
         files["report.html"] = render_html(document).encode()
     files["results.json"] = results_json(document.studies.core)
     for label, (_, drawing) in document.elements.figures.items():
@@ -86,65 +82,21 @@ def _render(document: Document, formats: tuple[str, ...], computing: Callable[[]
         files[f"figures/{label}.svg"] = svg.encode()
     for study in document.studies.read.values():
         files |= {f"tables/{name}": text.encode() for name, text in study["tables"].items()}
-    return Report(files, document.sources.inputs, pdf_error, document.warnings)
+    return files, pdf
 
 
-def _with_notebook(report: Report, document: Document, supplier: Supplier) -> Report:
+def _work_ahead(document: Document, printer: Printer | None, computing: Callable[[], bool]) -> None:
+    if printer:
+        printer.lacking()
+    # Only while there is nothing else to do: a third of them are in branches that are not taken.
+    document.formulas.prefetch(takewhile(lambda _: computing(), document.sources.constant_formulas))
+
+
+def _notebook(document: Document) -> tuple[dict[str, bytes], tuple[str, ...]]:
+    """The file, or else a warning."""
     from report.pipeline.notebook import render_notebook, too_large
 
     if reason := too_large(document.studies.core):
-        return replace(report, warnings=(*report.warnings, reason))
-    notebook = render_notebook(document, supplier, partial(_figure_data, document))
-    return replace(report, files=report.files | {"lab.ipynb": notebook})
-
-
-def _figure_data(document: Document, address: str) -> str:
-    elements, label = document.elements, address.removeprefix(_FIGURE)
-    svg = elements.own_figures.get(label) or elements.figures[label][1]()["svg"]
-    return f"data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}"
-
-
-def render_html(document: Document) -> str:
-    sources = document.sources
-    html = embed_fonts(document.html("screen"), sources, woff_address, document.fragments.printable)
-    html = embed_images(html, sources, document.language, partial(_figure_data, document))
-    return html.replace(GLYPHS, document.formulas.glyph_definitions(), 1)
-
-
-def render_pdf(document: Document) -> bytes:
-    from report.printing.art import VectorImage
-    from report.printing.pdf import write_pdf
-    from report.printing.text_layer import Text
-
-    sources = document.sources
-    fonts: dict[str, bytes] = {}
-
-    def font_address(font: bytes) -> str:
-        """A short one: WeasyPrint's parsers would crawl through a data address."""
-        fonts[address := f"art:font-{len(fonts)}"] = font
-        return address
-
-    def art_address(address: str) -> str:
-        """WeasyPrint draws the instructor's figures, which may hold anything that SVG can."""
-        own = address.removeprefix(_FIGURE) in document.elements.own_figures
-        return _figure_data(document, address) if own else address
-
-    html = embed_fonts(document.html("print"), sources, font_address, document.fragments.printable)
-    html = embed_images(html, sources, document.language, art_address)
-    drawings = document.supplier.drawings(
-        {address: standalone(formula) for address, formula in document.formulas.used.items()}
-    )
-    art = {
-        address: VectorImage(
-            formula["box"][2],
-            formula["box"][3],
-            partial(lambda name: drawings()[name], address),
-            Text(formula["lines"], -formula["box"][1] / (formula["box"][3] or 1)),
-            formula["parts"],
-        )
-        for address, formula in document.formulas.used.items()
-    }
-    for label, (height, pending) in document.elements.figures.items():
-        drawing = partial(lambda wait: wait()["drawing"], pending)
-        art[_FIGURE + label] = VectorImage(WIDTH_MM * _PIXELS_A_MM, height * _PIXELS_A_MM, drawing)
-    return write_pdf(html, art, fonts)
+        return {}, (reason,)
+    notebook = render_notebook(document, document.supplier, partial(figure_data, document))
+    return {"lab.ipynb": notebook}, ()

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from report.facts import Findings
-from report.facts.drawings import Drawing, Drawn, FigureRequest
+from report.facts.drawings import Drawn, FigureRequest
 from report.pipeline.own_python import JOBS, OwnPython
 from report.pipeline.worker import Pending, Runner
 from report.settings.lab import Lab
@@ -43,9 +43,6 @@ class CachedSupplier:
 
     def figure(self, request: FigureRequest) -> Callable[[], Drawn]:
         return self._job(digest(program_digest(), request), "report.figures.draw:draw", request)
-
-    def drawings(self, svgs: dict[str, str]) -> Callable[[], dict[str, Drawing]]:
-        return self._job(digest(program_digest(), svgs), "report.graphics.vector:to_drawings", svgs)
 
     def _job(self, key: str, function: str, *arguments: object) -> Pending:
         if key in self._jobs:

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from report import messages
 from report.errors import InputError
+from report.importing import import_lean
 
 if TYPE_CHECKING:
     from concurrent.futures import Future, ProcessPoolExecutor
@@ -28,7 +29,7 @@ class Runner(Protocol):
 
 class ThisProcess:
     def submit(self, function: str, *arguments: object) -> Pending:
-        return cache(lambda: _call(function, *arguments))
+        return cache(lambda: _call(import_module, function, *arguments))
 
 
 class Worker:
@@ -76,7 +77,7 @@ class Worker:
         script, others = sys.modules["__main__"], multiprocessing.active_children()
         sys.modules["__main__"] = ModuleType("__main__")
         try:
-            return self._pool.submit(_call, *job)
+            return self._pool.submit(_call, import_lean, *job)
         finally:
             sys.modules["__main__"] = script
             self._children |= set(multiprocessing.active_children()) - set(others)
@@ -110,6 +111,6 @@ def _exit_with_parent() -> None:
         os._exit(1)
 
 
-def _call(function: str, *arguments: object) -> Any:
+def _call(load: Callable[[str], ModuleType], function: str, *arguments: object) -> Any:
     module, name = function.split(":")
-    return getattr(import_module(module), name)(*arguments)
+    return getattr(load(module), name)(*arguments)

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from report.errors import InputError
+from report.importing import import_lean
 
 _INSTALL = {
     "darwin": "run brew install pango, and if it is still not found, export "
@@ -28,7 +29,7 @@ def missing_library() -> str | None:
         ctypes.util.find_library = lambda name: None
     try:
         with contextlib.redirect_stdout(io.StringIO()):  # its own advice is a link
-            import weasyprint  # noqa: F401
+            import_lean("report.printing.pdf")
     except OSError:
         return (
             "The PDF needs the Pango library, which was not found. Use logitlab's environment.yml "

@@ -15,6 +15,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from report.errors import InputError
+from report.importing import import_lean
 from report.reading.body import Body, collect, take_head, tidy
 from report.reading.header import HEAD_ROWS, Record, find_header
 from report.reading.limits import check_shape
@@ -59,13 +60,12 @@ def text_encoding(path: Path, setting: str | None) -> Iterator[str]:
 
 
 def encoding_of(path: Path) -> str:
-    from bs4 import UnicodeDammit
-
     with path.open("rb") as file:
         sample = file.read(SAMPLE_BYTES)
     if len(sample) == SAMPLE_BYTES and not sample.startswith(_UTF16_MARKS):
         sample = sample.rstrip(bytes(range(0x41, 0x100)))  # The last character may be cut.
-    found = UnicodeDammit(sample or b" ", user_encodings=ENCODINGS).original_encoding
+    dammit = import_lean("bs4").UnicodeDammit
+    found: str = dammit(sample or b" ", user_encodings=ENCODINGS).original_encoding
     if found in ("utf-16le", "utf-16be"):
         return "utf-16"
     if found not in ENCODINGS:

@@ -4,8 +4,10 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from html import escape
+from typing import cast
 from unicodedata import normalize
 
+from report.facts.drawings import Drawing
 from report.graphics.fonts import family_of
 from report.storage.cache import Cache, digest
 from report.storage.fingerprint import program_digest
@@ -64,6 +66,15 @@ class Formulas:
         check_limit(len(self._definitions + tex), MAX_FORMULA_LENGTH, "characters in a formula")
         _, _, width, height = self._typeset(self._definitions + tex, display)["box"]
         return width * _EM, height * _EM
+
+    def drawing(self, address: str) -> Drawing:
+        """Of a formula that was used, for the PDF."""
+        key = digest(program_digest(), address)
+        if (drawing := self._store.get(key)) is None:
+            from report.graphics.vector import to_drawing
+
+            self._store.put(key, drawing := to_drawing(standalone(self.used[address])))
+        return cast(Drawing, drawing)
 
     def glyph_definitions(self) -> str:
         """One hidden SVG that holds each glyph once, for all formulas of the page."""

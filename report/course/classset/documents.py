@@ -14,7 +14,8 @@ from report.course.classset.sheets import KeySheet, Memory
 from report.course.classset.variants import Course, data_csv, draw_variant, with_problems
 from report.course.classset.wording import calls_python
 from report.course.classset.worksheet import Worksheet, given_facts
-from report.pipeline.render import offer_functions, render_html, render_pdf
+from report.pipeline.media import render_html, render_pdf
+from report.pipeline.render import offer_functions
 from report.pipeline.results import results_json
 from report.pipeline.supplier import CachedSupplier
 from report.pipeline.worker import ThisProcess
