@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any, Generic, NotRequired, Protocol, TypedDict, TypeVar
 
 from report.facts.core import CoreFacts
-from report.facts.drawings import Drawn, FigureRequest
+from report.facts.drawings import FigureRequest
 from report.facts.fitted import ModelFacts
 from report.facts.methods import MethodsFacts
 from report.facts.pictures import PicturesFacts
@@ -36,4 +36,5 @@ class Supplier(Protocol):
 
     def study(self, name: str) -> Callable[[], Findings[Any]]: ...
 
-    def figure(self, request: FigureRequest) -> Callable[[], Drawn]: ...
+    def figure(self, request: FigureRequest) -> Callable[[], str]:
+        """As SVG."""

@@ -16,8 +16,3 @@ class Drawing(TypedDict):
     box: list[float]  # x, y, width and height, with y downwards
     operators: str
     forms: dict[str, str]  # the operators of each shared shape
-
-
-class Drawn(TypedDict):
-    svg: str
-    drawing: Drawing

@@ -16,13 +16,14 @@ def distributions(canvas: Canvas, data: Distributions) -> None:
     features, classes = data["features"], data["classes"]
     panels = canvas.grid([f["term"] for f in features], legend_height(classes), left=4, below=5)
     for ax, feature in zip(panels, features, strict=True):
+        ax.set(yticks=[], xlabel=" ", ylabel=" ")  # or seaborn would make every tick, each time
         for index, bins in enumerate(feature["by_class"]):
             edges = bins["edges"]
             sns.histplot(
                 x=np.convolve(edges, [0.5, 0.5], "valid"), weights=bins["counts"], bins=edges,
                 stat="density", element="step", fill=False, linewidth=1, ax=ax, **line(index),
             )  # fmt: skip
-        ax.set(yticks=[], ylabel="", ylim=(0, None))
+        ax.set(xlabel="", ylabel="", ylim=(0, None))
         if ax.dataLim.width <= 2 and set(feature["by_class"][0]["edges"]) <= {-0.5, 0.5, 1.5}:
             ax.set(xticks=[0, 1], xlim=(-0.6, 1.6))
         sns.despine(ax=ax, left=True)

@@ -30,7 +30,8 @@ _INVISIBLE = frozenset("\n\r\t\u200b\u200c\u200d\u2060\ufe0e\ufe0f\ufeff")
 def _face(family: str) -> Any:
     (package, pattern), variant = _FILES[family]
     file = package_folder(package) / pattern.format(variant, variant.upper())
-    return hb.Face(file.read_bytes())  # on Windows, HarfBuzz cannot open a path with Hangul
+    # On Windows, HarfBuzz cannot open a path with Hangul.
+    return hb.Face(hb.Blob.from_file_path(str(file)) if str(file).isascii() else file.read_bytes())
 
 
 @cache
@@ -82,7 +83,6 @@ def font_faces(text: str, code: str, address_of: Callable[[bytes], str]) -> str:
     )
 
 
-@lru_cache(16)
 def woff_address(truetype: bytes) -> str:
     """The tables are copied as bytes: TTFont would import a parser for each."""
     from fontTools.ttLib.sfnt import SFNTReader, SFNTWriter

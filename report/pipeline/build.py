@@ -1,6 +1,5 @@
 """One build: the whole report from the cache if nothing changed, or else a fresh rendering."""
 
-from base64 import b64decode, b64encode
 from pathlib import Path
 
 import msgspec
@@ -27,12 +26,11 @@ def build(
     settings = msgspec.to_builtins([lab.settings.report, lab.settings.data.labels])
     key = digest(program_digest(), supplier.key, settings, formats, folders, preview)
     # What the instructor's functions return may depend on anything.
-    entry = None if supplier.python else store.get(key)
-    if entry and all(
-        read_with_state(Path(path))[1] == state for path, state in entry["inputs"].items()
-    ):
-        stored = {name: b64decode(text) for name, text in entry["files"].items()}
-        return Report(stored, entry["inputs"], warnings=tuple(entry["warnings"]))
+    inputs, files_key = None if supplier.python else store.get(key), digest(key, "files")
+    if inputs and all(read_with_state(Path(path))[1] == state for path, state in inputs.items()):
+        entry = store.get(files_key)  # which is large, so it is read only now
+        if entry and entry["inputs"] == inputs:
+            return Report(entry["files"], inputs, warnings=tuple(entry["warnings"]))
 
     # Set the worker going before anything slow is imported here.
     for name in ("core", *lab.settings.report.chapters):
@@ -44,7 +42,8 @@ def build(
 
     report = render(lab, formats, supplier, store, printer, worker.busy, supplier.python, preview)
     if report.pdf_error is None and not supplier.python:
-        files = {name: b64encode(content).decode() for name, content in report.files.items()}
-        store.put(key, {"inputs": report.inputs, "files": files, "warnings": report.warnings})
+        store.put(key, report.inputs)
+        entry = {"inputs": report.inputs, "files": report.files, "warnings": report.warnings}
+        store.put(files_key, entry)
     store.trim()
     return report

@@ -1,9 +1,10 @@
 """lab.ipynb, which holds the table's rows and so is made only of public data."""
 
 from collections.abc import Callable
+from functools import partial
 
-from report.facts import Supplier
 from report.facts.core import CoreFacts
+from report.pipeline.media import figure_data
 from report.typesetting.document import Document
 from report.typesetting.embedding import embed_images
 from report.typesetting.listings import is_taught
@@ -31,10 +32,17 @@ def too_large(facts: CoreFacts) -> str | None:
     return None
 
 
-def render_notebook(document: Document, supplier: Supplier, figure: Callable[[str], str]) -> bytes:
-    rows, sources = supplier.study("rows"), document.sources
+def start_notebook(document: Document) -> Callable[[], bytes]:
+    """Does all that can be done while the figures are still being drawn."""
+    rows, sources = document.supplier.study("rows"), document.sources
     page = embed_images(document.html("print"), sources, document.language, lambda art: art)
-    text = Prose(document.formulas.written, figure, is_taught).cells(page)
+    prose = Prose(document.formulas.written, is_taught)
+    text = prose.cells(page)
     listed = [cell.source for cell in text if cell.kind == "code"]
-    code = program(sources, document.language, document.studies.core, rows()["facts"], listed)
-    return notebook_file([*text, *code])
+
+    def finish() -> bytes:
+        code = program(sources, document.language, document.studies.core, rows()["facts"], listed)
+        figure = partial(figure_data, document)
+        return notebook_file([*(prose.with_images(cell, figure) for cell in text), *code])
+
+    return finish

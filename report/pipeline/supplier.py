@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from report.facts import Findings
-from report.facts.drawings import Drawn, FigureRequest
+from report.facts.drawings import FigureRequest
 from report.pipeline.own_python import JOBS, OwnPython
 from report.pipeline.worker import Pending, Runner
 from report.settings.lab import Lab
@@ -41,7 +41,7 @@ class CachedSupplier:
     def study(self, name: str) -> Callable[[], Findings[Any]]:
         return self._job(digest(self.key, name), self._entry, name, *self._subject)
 
-    def figure(self, request: FigureRequest) -> Callable[[], Drawn]:
+    def figure(self, request: FigureRequest) -> Callable[[], str]:
         return self._job(digest(program_digest(), request), "report.figures.draw:draw", request)
 
     def _job(self, key: str, function: str, *arguments: object) -> Pending:

@@ -99,7 +99,7 @@ def _prepare(scratch: str, showing_progress: bool) -> None:
         os.environ[name] = "1"
     tempfile.tempdir, messages.showing_progress = scratch, showing_progress
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    gc.set_threshold(200_000, 50)
+    gc.set_threshold(1_000_000, 50)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

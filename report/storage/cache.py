@@ -1,18 +1,21 @@
-"""A bounded store of JSON values, keyed by content. Anything doubtful in it is a miss."""
+"""A bounded store of plain data, keyed by content. Anything doubtful in it is a miss."""
 
 import hashlib
 import json
 import os
 import re
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
+from msgspec import DecodeError, msgpack
 from platformdirs import user_cache_path
 
 LIMIT_BYTES = 256 * 2**20
 _OWN_FILE = re.compile(r"[0-9a-f]{64}(\.\d+)?\.entry")
 _BLOCK = 4096
+Value = TypeVar("Value")
 
 
 def digest(*parts: object) -> str:
@@ -52,21 +55,27 @@ class Cache:
             if seal != _seal(key, body):
                 return None
             os.utime(entry)
-            return json.loads(body)
-        except (OSError, ValueError):
+            return msgpack.decode(body)
+        except (OSError, DecodeError):
             return None
 
     def put(self, key: str, value: object) -> None:
         if self.folder is None:
             return
-        body = json.dumps(value).encode()
         # A cache that cannot be written only makes the next build slower.
-        with suppress(OSError):
+        with suppress(OSError, OverflowError, UnicodeError):
+            body = msgpack.encode(value)
             self.folder.mkdir(parents=True, exist_ok=True, mode=0o700)
             draft = self.folder / f"{key}.{os.getpid()}.entry"
             draft.write_bytes(_seal(key, body) + body)
             draft.replace(self.folder / f"{key}.entry")
             self._grown = True
+
+    def remembered(self, key: str, make: Callable[[], Value]) -> Value:
+        value: Value | None = self.get(key)
+        if value is None:
+            self.put(key, value := make())
+        return value
 
     def trim(self) -> None:
         """Drop the least recently used entries until the rest fit the limit."""

@@ -57,7 +57,7 @@ class Document:
 
     def __init__(self, lab: Lab, supplier: Supplier, store: Cache) -> None:
         """Loads the templates, which needs no results yet."""
-        self._lab, report = lab, lab.settings.report
+        self._lab, self.store, report = lab, store, lab.settings.report
         self.language, self._chapter_ids, self.supplier = report.language, report.chapters, supplier
         self.sources, self.formulas, self.studies = Sources(lab), Formulas(store), Studies(supplier)
         self.fragments, words = Fragments(), self.sources.words(report.language)
@@ -66,7 +66,9 @@ class Document:
             raise InputError(f"{place}: {no_glyph(lacking[0])}.")
         self._problems = {posed.chapter: posed.name for posed in posed_problems(lab.settings)}
         self._labels, self._here = self.labelling(words, report.chapters, self._problems), Here()
-        self.elements = Elements(self.fragments, self.formulas, self._labels, supplier, words)
+        self.elements = Elements(
+            self.fragments, self.formulas, self._labels, supplier, words, store
+        )
         self._footnotes = Footnotes(self.fragments, self._labels)
         self._citations = Citations(
             self.fragments, self._labels, self.sources, self.language, words, self.elements.formula

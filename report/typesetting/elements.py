@@ -12,9 +12,10 @@ from markupsafe import Markup
 
 from report.errors import InputError, suggest
 from report.facts import Supplier
-from report.facts.drawings import Drawn
 from report.facts.returned import Cell, OwnFigure, OwnTable
 from report.graphics.kinds import FIGURES, FigureDataError
+from report.storage.cache import Cache, digest
+from report.storage.fingerprint import program_digest
 from report.typesetting import numbers
 from report.typesetting.containers import UNBROKEN_ROWS
 from report.typesetting.descriptions import describe
@@ -41,13 +42,12 @@ class Elements:
         labels: Labels,
         supplier: Supplier,
         words: dict[str, Any],
+        store: Cache,
     ) -> None:
         self._fragments, self._formulas, self._labels = fragments, formulas, labels
-        self._supplier, self._words = supplier, words
+        self._supplier, self._words, self._store = supplier, words, store
         self.warnings: dict[str, None] = {}
-        self.figures: dict[
-            str, tuple[float, Callable[[], Drawn]]
-        ] = {}  # height in mm and drawing, by label
+        self.figures: dict[str, tuple[float, Callable[[], str]]] = {}  # height in mm, and SVG
         self.own_figures: dict[str, str] = {}  # the SVG of each that the instructor's code drew
 
     def functions(self) -> dict[str, Callable[..., Markup]]:
@@ -126,7 +126,7 @@ class Elements:
         pending = self._supplier.figure(sent)
         place = current_place()
 
-        def drawing() -> Drawn:
+        def drawing() -> str:
             try:
                 return pending()
             except FigureDataError as error:
@@ -175,7 +175,8 @@ class Elements:
         return self.table(label, caption, "dense" * (len(columns) > 8), caller=lambda: rows)
 
     def listing(self, label: str, *addresses: str, caller: Body) -> Markup:
-        code = highlight(runnable(addresses), "python")
+        key = digest(program_digest(), "listing", list(map(str, addresses)))
+        code = self._store.remembered(key, lambda: highlight(runnable(addresses), "python"))
         head = self._caption(label, "listing", caller())
         style = "listing" + " long" * (code.count("\n") > UNBROKEN_ROWS)
         return self._float(label, style, f"{head}<pre><code>{code}</code></pre>")

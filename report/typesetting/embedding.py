@@ -58,12 +58,13 @@ def embed_images(html: str, sources: Sources, language: str, art: Callable[[str]
     return _TAG.sub(in_tag, html)
 
 
-def embed_fonts(
+def with_fonts(
     html: str,
     sources: Sources,
     address_of: Callable[[bytes], str],
     printable: Callable[[str], str],
-) -> str:
+) -> tuple[str, str]:
+    """The page with only letters that the fonts have, and the CSS that belongs at FONTS."""
     text = unescape(_NOT_TEXT.sub("", html))
     if lacking := missing_letters(text):
         for letter in lacking:
@@ -75,4 +76,4 @@ def embed_fonts(
         if lacking := missing_letters(text):
             raise InputError(f"The templates: {no_glyph(lacking[0])}.")
     code = unescape("".join(re.findall(r"<code.*?</code>", html, re.DOTALL)))
-    return html.replace(FONTS, font_faces(text, code, address_of), 1)
+    return html, font_faces(text, code, address_of)

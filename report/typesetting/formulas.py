@@ -4,10 +4,8 @@ import re
 from collections.abc import Iterable
 from contextlib import suppress
 from html import escape
-from typing import cast
 from unicodedata import normalize
 
-from report.facts.drawings import Drawing
 from report.graphics.fonts import family_of
 from report.storage.cache import Cache, digest
 from report.storage.fingerprint import program_digest
@@ -67,15 +65,6 @@ class Formulas:
         _, _, width, height = self._typeset(self._definitions + tex, display)["box"]
         return width * _EM, height * _EM
 
-    def drawing(self, address: str) -> Drawing:
-        """Of a formula that was used, for the PDF."""
-        key = digest(program_digest(), address)
-        if (drawing := self._store.get(key)) is None:
-            from report.graphics.vector import to_drawing
-
-            self._store.put(key, drawing := to_drawing(standalone(self.used[address])))
-        return cast(Drawing, drawing)
-
     def glyph_definitions(self) -> str:
         """One hidden SVG that holds each glyph once, for all formulas of the page."""
         glyphs = {
@@ -87,9 +76,7 @@ class Formulas:
     def _typeset(self, tex: str, display: bool) -> Formula:
         if (tex, display) not in self._known:
             key = digest(program_digest(), tex, display)
-            if (formula := self._store.get(key)) is None:
-                self._store.put(key, formula := typeset(tex, display))
-            self._known[tex, display] = formula
+            self._known[tex, display] = self._store.remembered(key, lambda: typeset(tex, display))
         return self._known[tex, display]
 
 

@@ -24,6 +24,8 @@ _INLINE = r"(?:\\(?:text|mbox)\w*\{[^{}\n]*\}|\\.|[^$`\\\n]|\n(?!\s*\n))"
 _COMMENT = r"<!--(?:(?!<!--).)*?-->"
 _SPANS = re.compile(
     rf"""
+    # Only a currency starts inside a word, and none between two. This saves most of the search.
+    (?!(?<=\w)[^\WA-Z]|(?<=[^\n])[ ]) (?:
       (?P<heading_attributes> (?=\{{(?:\#[\w:.-]+[ ]+)?(?:-|\.[a-z][^{{}}\n]*)\}}){BRACES} )
     | (?P<braced> \{{\#(?:[^\s{{}}-][^{{}}\n]*(?<!\#))?\}} )
     | (?P<negative> \{{\{{-(?=\d) )
@@ -48,10 +50,11 @@ _SPANS = re.compile(
     | (?P<unclosed> \$\$ | <!-- | \{{\#
         | (?i:<(?P<tag>script|style|title|iframe)(?:\s[^<>]*)?>(?!.*</(?P=tag))) )
     | (?P<stray>\\[A-Za-z]+)
-    | {pandoc.PATTERN}
+    | {pandoc.PATTERN} )
     """,
     re.VERBOSE | re.DOTALL,
 )
+_CONDITION = re.compile(r"\{%[-+]?\s*(end)?(?:if|macro)\b")
 _LABEL = re.compile(r"\{#([^\W\d][\w:.-]*)\}")
 _HEADING = re.compile(r"[> ]*#{1,6}[ \t].*\0[ \t#]*(\n|\Z)|.+\0[ \t]*\n *(=+|-+) *\Z")
 UNNUMBERED = '<a class="unnumbered"></a>'
@@ -61,9 +64,17 @@ _REFUSALS = {
 }
 
 
+class Constant(NamedTuple):
+    """A formula without Jinja2 in it."""
+
+    conditions: int  # how many it lies under, each of which makes it less likely to be shown
+    tex: str
+    display: bool
+
+
 class Prepared(NamedTuple):
     source: str
-    constant_formulas: list[tuple[str, bool]]  # TeX without Jinja2 in it, and whether displayed
+    constant_formulas: list[Constant]
 
 
 @lru_cache(128)
@@ -89,7 +100,8 @@ def prepare(source: str, name: str) -> Prepared:
 class _Scanner:
     def __init__(self, source: str, bibliography: tuple[str, ...]) -> None:
         self.notation = pandoc.Pandoc(source, bibliography, self.scan)
-        self.constant: list[tuple[str, bool]] = []
+        self.constant: list[Constant] = []
+        self._conditions = 0
         self.position = 0  # in the whole source, of what is being replaced
 
     def scan(self, text: str, at: int = 0, code: dict[int, tuple[int, str]] | None = None) -> str:
@@ -122,6 +134,8 @@ class _Scanner:
             label, classes, _ = parse_attributes(match[0])
             return f'<a id="{label}"></a>' * bool(label) + UNNUMBERED * ("unnumbered" in classes)
         if match["skip"]:
+            if condition := _CONDITION.match(match[0]):
+                self._conditions += -1 if condition[1] else 1
             return match[0]
         if match["code"]:
             return as_typed(match[0])
@@ -148,7 +162,7 @@ class _Scanner:
             tex = re.sub(rf"\n(?: *>){{1,{depth}}}", "\n", tex)
         parts = re.split(f"({_JINJA})", tex)
         if len(parts) == 1:
-            self.constant.append((tex, bool(displayed)))
+            self.constant.append(Constant(self._conditions, tex, bool(displayed)))
             # A literal compiles much faster than a call block.
             return f"{{{{ formula({bool(displayed)}, {literal(tex)}) }}}}"
         parts[::2] = [re.sub(r"\{(?=[{#%]|\Z)", OPENING_BRACE, part) for part in parts[::2]]

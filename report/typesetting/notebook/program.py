@@ -6,6 +6,7 @@ from typing import Any
 
 from report.facts.core import CoreFacts
 from report.facts.rows import Rows
+from report.typesetting.compiled import Compiled
 from report.typesetting.environment import template_errors
 from report.typesetting.limits import LimitedEnvironment
 from report.typesetting.listings import method_source, runnable
@@ -33,7 +34,7 @@ def program(
     taught = {key: method_source(m["name"], m["step"]) for key, m in setup["methods"].items()}
     loss = _SOFTMAX if setup["classes"] > 2 else _LOGISTIC
     needed = runnable([*loss, *_ALWAYS, *(a for own in taught.values() for a in own)])
-    environment = LimitedEnvironment(loader=sources)
+    environment = LimitedEnvironment(loader=sources, bytecode_cache=Compiled(sources))
     environment.filters["literal"] = repr
     environment.start_counting()
     variables: dict[str, Any] = {

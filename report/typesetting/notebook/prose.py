@@ -7,6 +7,7 @@ from itertools import groupby
 from textwrap import indent
 from urllib.parse import quote
 
+from report.typesetting.fragments import CLOSE, OPEN, TOKEN
 from report.typesetting.notebook.cells import Cell
 from report.typesetting.notebook.escaping import as_paragraph, as_text, portable_tex, without_bars
 from report.typesetting.notebook.tree import Node, parse
@@ -29,16 +30,19 @@ class Prose:
     def __init__(
         self,
         formulas: dict[str, tuple[str, str]],
-        figure: Callable[[str], str],
         runs: Callable[[str], bool],
     ) -> None:
-        """By their addresses, a formula's macros and TeX, and a figure's data address."""
-        self._formulas, self._figure, self._runs = formulas, figure, runs
+        """`formulas` has the macros and the TeX of each, by its address."""
+        self._formulas, self._runs = formulas, runs
         self._notes: list[str] = []
+        self._images: list[str] = []
         self._in_table = False
 
     def cells(self, page: str) -> list[Cell]:
-        """A cell for each section, listing and picture. Footnotes follow their paragraph."""
+        """A cell for each section, listing and picture. Footnotes follow their paragraph.
+
+        Pictures have no address until `with_images`.
+        """
         cells: list[Cell] = []
         for cell in self._pieces(parse(page)):
             last = cells[-1] if cells else None
@@ -48,6 +52,15 @@ class Prose:
             else:
                 cells.append(cell)
         return cells
+
+    def with_images(self, cell: Cell, figure: Callable[[str], str]) -> Cell:
+        """`figure` gives the data address of one of our own."""
+
+        def address(token: re.Match[str]) -> str:
+            written = self._images[int(token[1])]
+            return escape(figure(written) if written.startswith("art:") else written)
+
+        return cell._replace(source=TOKEN.sub(address, cell.source))
 
     def _pieces(self, parent: Node) -> Iterator[Cell]:
         for node in _blocks_of(parent):
@@ -150,7 +163,7 @@ class Prose:
         address = node.attributes.get("src", "")
         if address in self._formulas:
             return f"${tex}$" if (tex := self._tex(node)) else ""
-        address = self._figure(address) if address.startswith("art:") else address
+        self._images.append(address)
         size = ' height="48"' * node.has_class("logo")
         if width := re.search(r"width:(\d*\.?\d+)(%|px)", node.attributes.get("style", "")):
             pixels = float(width[1]) * (_TEXT_PIXELS / 100 if width[2] == "%" else 1)
@@ -158,7 +171,7 @@ class Prose:
         alt = re.sub(
             r"[$|\\`\n]", lambda c: f"&#{ord(c[0])};", escape(node.attributes.get("alt", ""))
         )
-        return f'{_PICTURE}alt="{alt}"{size} src="{escape(address)}">'
+        return f'{_PICTURE}alt="{alt}"{size} src="{OPEN}{len(self._images) - 1}{CLOSE}">'
 
     def _tex(self, image: Node) -> str:
         tex = portable_tex(*self._formulas[image.attributes["src"]])
