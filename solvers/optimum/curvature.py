@@ -7,7 +7,7 @@ import numpy as np
 from solvers.arrays import Array
 from solvers.optimum.newton import NEARLY_DEPENDENT, keeps_dual_feasible
 from solvers.optimum.problem import Point, Problem
-from solvers.optimum.quadratic import is_definite, model_step
+from solvers.optimum.quadratic import is_definite, lowered_factor, model_step
 from solvers.optimum.redundancy import redundant_terms
 from solvers.optimum.rows import StreamedRows, row_weights
 from solvers.optimum.sampling import Sample
@@ -16,10 +16,11 @@ SINGLE_PRECISION = 1e-4  # the least scaled eigenvalue that it resolves well
 WEAKLY_CORRELATED = 0.1  # a scaled eigenvalue
 
 
-def _resolved(problem: Problem[StreamedRows], gram: Array) -> bool:
-    hessian = problem.with_ridge(gram.copy())
-    in_range = bool(1e-20 < hessian.diagonal().min() <= hessian.diagonal().max() < np.inf)
-    return in_range and is_definite(hessian, SINGLE_PRECISION)
+def _resolved(problem: Problem[StreamedRows], gram: Array) -> Array | None:
+    """The factor of a matrix just below the Hessian, if single precision resolves that."""
+    hessian = gram if problem.penalty.l2 is None else problem.with_ridge(gram.copy())
+    in_range = 1e-20 < hessian.diagonal().min() <= hessian.diagonal().max() < np.inf
+    return lowered_factor(hessian, SINGLE_PRECISION) if in_range else None
 
 
 @dataclass(slots=True)
@@ -29,7 +30,7 @@ class Curvature:
     sample: Sample
     weights: Array
     gram: Array
-    definite: bool  # with the L2 penalty
+    below: Array | None  # the factor of a matrix just below it and the L2 penalty, if definite
     single: bool  # whether single precision resolves it
 
     @classmethod
@@ -37,8 +38,8 @@ class Curvature:
         weights = sample.weights(point)
         weights[weights < 1e-24] = 0  # their products would be slow subnormal numbers
         gram = sample.rows.gram(weights, np.float32)
-        if _resolved(problem, gram):
-            return cls(sample, weights, gram, True, True)
+        if (below := _resolved(problem, gram)) is not None:
+            return cls(sample, weights, gram, below, True)
         if problem.penalty.l2 is None and problem.redundant is None and np.isfinite(gram).all():
             rows = problem.exact or problem.rows
             problem.redundant = redundant_terms(rows, sample.rows, weights, gram, SINGLE_PRECISION)
@@ -47,12 +48,16 @@ class Curvature:
         held = gram.copy()
         if (terms := problem.redundant) is not None:
             held[terms, terms] += np.where(gram[terms, terms] > 0, gram[terms, terms], 1)
-        single = terms is not None and _resolved(problem, held)
-        if single and problem.penalty.absent:
-            return cls(sample, weights, held, True, True)
+        below = None if terms is None else _resolved(problem, held)
+        if (single := below is not None) and problem.penalty.absent:
+            return cls(sample, weights, held, below, True)
         gram = sample.rows.gram(weights)
-        definite = is_definite(problem.with_ridge(gram.copy()), NEARLY_DEPENDENT)
-        return cls(sample, weights, gram, definite, single)
+        below = lowered_factor(problem.with_ridge(gram.copy()), NEARLY_DEPENDENT)
+        return cls(sample, weights, gram, below, single)
+
+    @property
+    def definite(self) -> bool:
+        return self.below is not None
 
     @property
     def stride(self) -> float:
@@ -84,27 +89,20 @@ class Curvature:
         """A bound on the distance to the least objective, however poor the sample is.
 
         The step that this Hessian gives shifts the sample's probabilities to a point of the dual
-        problem. The gap is the divergence of the shift, to second order, plus the penalty's part.
+        problem. The gap is the divergence of the shift plus the penalty's part.
         """
         hessian = problem.with_ridge(self.gram.copy())
         step = model_step(hessian, point.gradient, point.beta, problem.penalty.l1)
         change = self.sample.rows.scores(step)
         shifts = self.weights * change
-        divergence = _divergence(self.sample, point, shifts)
-        return float(problem.descent(point, step) - shifts.dot(change) + divergence)
+        bound = problem.descent(point, step) - shifts.dot(change)
+        return float(bound + divergence(self.sample, point, shifts))
 
 
-def ridge_gap(l2: Array, sample: Sample, point: Point) -> float:
-    """A bound like `duality_gap` with no Hessian: the ridge alone bends the slopes."""
-    weights = sample.weights(point)
-    shifts = weights * sample.rows.flip * (-point.gradient[0] / (weights.sum() + l2[0]))
-    left = point.gradient + sample.rows.summed(shifts)
-    bent = l2 > 0  # of a free intercept's gradient, the shifts leave nothing
-    return float(np.sum(left[bent] ** 2 / l2[bent])) / 2 + _divergence(sample, point, shifts)
-
-
-def _divergence(sample: Sample, point: Point, shifts: Array) -> float:
+def divergence(sample: Sample, point: Point, shifts: Array) -> float:
+    """A bound on that of the shifted probabilities, or infinity if they move too far."""
     misses = point.misses(sample.chosen)
-    if not keeps_dual_feasible(shifts, misses):
+    least = row_weights(misses) - np.abs(shifts)  # the weight of a row all along its shift
+    if not (keeps_dual_feasible(shifts, misses) and least.min() > 0):
         return np.inf
-    return float((shifts / row_weights(misses)).dot(shifts)) / 2
+    return float((shifts / least).dot(shifts)) / 2

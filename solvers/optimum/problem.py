@@ -6,7 +6,7 @@ from typing import Generic, Protocol, TypeVar
 import numpy as np
 
 from solvers.arrays import Array
-from solvers.optimum.rows import row_losses
+from solvers.optimum.rows import row_misses
 from solvers.penalties import Penalty
 
 SUFFICIENT_DECREASE = 1e-4
@@ -51,7 +51,7 @@ class Point:
         if chosen is None and self.known_misses is not None:
             return self.known_misses
         scores = self.scores if chosen is None else self.scores[chosen]
-        return row_losses(scores)[1].astype(np.float64, copy=False)
+        return row_misses(scores).astype(np.float64, copy=False)
 
 
 @dataclass(slots=True)

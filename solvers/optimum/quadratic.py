@@ -29,14 +29,20 @@ def cholesky(matrix: Array) -> Array:
 
 def is_definite(matrix: Array, margin: float) -> bool:
     """Whether the least eigenvalue exceeds `margin` once the diagonal is scaled to one."""
+    return lowered_factor(matrix, margin) is not None
+
+
+def lowered_factor(matrix: Array, margin: float) -> Array | None:
+    """The lower factor of the matrix less this share of its diagonal, if that is definite."""
     lowered = matrix.copy()
     diagonal = lowered.ravel()[:: len(matrix) + 1]
     diagonal *= 1 - margin
     diagonal -= 1e-250  # smaller entries have lost digits to underflow
     try:
-        return math.isfinite(np.linalg.cholesky(lowered)[-1, -1])
+        factor = cast(Array, np.linalg.cholesky(lowered.T))  # by columns, it is copied quicker
     except np.linalg.LinAlgError:
-        return False
+        return None
+    return factor if math.isfinite(factor[-1, -1]) else None
 
 
 def solve_positive(matrix: Array, vector: Array) -> Array:
@@ -49,8 +55,12 @@ def solve_positive(matrix: Array, vector: Array) -> Array:
 
 def solver_of(matrix: Array) -> Callable[[Array], Array]:
     # NumPy factors, because SciPy's BLAS has threads of its own that would fight with NumPy's.
-    upper, solve = cholesky(matrix).T, _lapack().dpotrs
-    return lambda vector: cast(Array, solve(upper, vector)[0])
+    return solver_from(cholesky(matrix))
+
+
+def solver_from(factor: Array) -> Callable[[Array], Array]:
+    upper, solve = factor.T, _lapack().dtrtrs  # for one vector, twice as quick as dpotrs
+    return lambda vector: cast(Array, solve(upper, solve(upper, vector, trans=1)[0])[0])
 
 
 def leading_terms(matrix: Array, margin: float) -> tuple[np.ndarray, Callable[[Array], Array]]:

@@ -4,40 +4,40 @@ import numpy as np
 
 from solvers.arrays import Array
 from solvers.optimum.curvature import Curvature
-from solvers.optimum.diagonal import diagonal_descent
+from solvers.optimum.gaussian import gaussian_descent
 from solvers.optimum.guides import guide_from
 from solvers.optimum.problem import Point, Problem
-from solvers.optimum.rows import StreamedRows
-from solvers.optimum.sampling import FAR, Sampler
+from solvers.optimum.rows import DraftRows, StreamedRows
+from solvers.optimum.sampling import FAR, Sampler, even_sample
 from solvers.penalties import Penalty, penalty_with
 
 MAX_STEPS = 40
 STALE = 0.15  # the drift of the weights that calls for a new Hessian
 SLOW = 0.2  # a step that leaves this share of the gap calls for a better one
-WIDE_ROW = 64  # columns from which steps without a Hessian are tried first
 
 
 def descend(
-    rows: StreamedRows,
-    penalty: Penalty,
-    warm: Array | None,
-    cold: Array,
-    tol: float,
-    *,
-    certify: bool = True,
+    rows: StreamedRows, penalty: Penalty, warm: Array | None, cold: Array, tol: float
 ) -> tuple[Problem[StreamedRows], Point, bool]:
     """The last point and whether it is within `tol`. In any trouble it leaves the job to Newton."""
-    problem = Problem(rows.draft(), penalty, exact=rows)
+    problem: Problem[StreamedRows] = Problem(DraftRows(rows), penalty, exact=rows)
     sampler = Sampler(rows)
-    sampled = _sampled_start(penalty, sampler, cold) if warm is None else None
-    point, converged = problem.start(warm if sampled is None else sampled, cold), False
-    if not np.isfinite(point.gradient).all():  # what overflows in single precision may be sound
-        point = problem.sharpened(point, cold)
-    if sampled is None and penalty.smooth and rows.X.shape[1] >= WIDE_ROW:
-        point, converged = diagonal_descent(problem, rows, point, tol, certify=certify)
+    gaussian = penalty.smooth
+    if warm is None and sampler.gives_start and not (gaussian and even_sample(rows, 255).looks_even()):
+        gaussian = False
+        warm = _sampled_start(penalty, sampler, cold)
+    point, converged = _first_point(problem, warm, cold), False
+    if gaussian and point.rough:
+        point, converged = gaussian_descent(problem, rows, point, sampler.size, tol)
     if not converged:
-        point, converged = _quasi_newton(problem, sampler, point, tol, certify=certify)
-    return problem, problem.sharpened(point, cold) if certify else point, converged
+        point, converged = _quasi_newton(problem, sampler, point, tol, certify=True)
+    return problem, problem.sharpened(point, cold), converged
+
+
+def _first_point(problem: Problem[StreamedRows], warm: Array | None, cold: Array) -> Point:
+    point = problem.start(warm, cold)
+    # What overflows in single precision may be sound.
+    return point if np.isfinite(point.gradient).all() else problem.sharpened(point, cold)
 
 
 def _quasi_newton(
@@ -95,28 +95,29 @@ def _measure(problem: Problem[StreamedRows], sampler: Sampler, point: Point) -> 
     """A sampled Hessian. A sample that misrepresents the data is replaced."""
     while True:
         sample = sampler.draw(point)
+        even = sampler.norms is None and not sample.complete
+        if even and sample.is_uneven(weights := sample.weights(point)):
+            sampler.favour_leverage(problem.rows, weights)
+            continue
         curvature = Curvature.measure(problem, sample, point)
-        if sample.complete:
-            return curvature
         hopeless = problem.penalty.absent and sample.size > 50 * len(point.beta)
-        if sampler.norms is None and sample.is_uneven(curvature.weights):
-            sampler.favour_leverage(problem.rows, curvature.gram)
-        elif curvature.definite or curvature.single or hopeless:
+        if sample.complete or curvature.definite or curvature.single or hopeless:
             return curvature
-        else:
-            sampler.enlarge()
+        sampler.enlarge()
 
 
 def _sampled_start(penalty: Penalty, sampler: Sampler, cold: Array) -> Array | None:
     """The rough optimum of the sample alone, which saves the first passes over all the rows."""
     stride, width = len(sampler.rows.X) / sampler.size, len(cold)
-    if stride < 4 or sampler.size < 50 * width:
+    if not sampler.gives_start:
         return None
     rows = sampler.sample.rows
     # The sample's optimum is several times this far from the true one anyway.
     tol = width / rows.cold_loss(cold) / 4
-    small = sample_penalty(penalty, rows, stride)
-    return descend(rows, small, None, cold, tol, certify=False)[1].beta
+    penalty, smaller = sample_penalty(penalty, rows, stride), Sampler(rows)
+    problem: Problem[StreamedRows] = Problem(DraftRows(rows), penalty, exact=rows)
+    point = _first_point(problem, _sampled_start(penalty, smaller, cold), cold)
+    return _quasi_newton(problem, smaller, point, tol, certify=False)[0].beta
 
 
 def sample_penalty(penalty: Penalty, rows: StreamedRows, stride: float) -> Penalty:

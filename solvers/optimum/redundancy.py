@@ -3,7 +3,7 @@
 import numpy as np
 
 from solvers.arrays import Array
-from solvers.optimum.basis import probe, typical_size
+from solvers.optimum.basis import probe
 from solvers.optimum.quadratic import leading_terms
 from solvers.optimum.rows import StreamedRows
 
@@ -19,14 +19,17 @@ def redundant_terms(
     `gram` is the sample's under these weights, and resolves scaled eigenvalues down to `margin`.
     """
     kept, solve = leading_terms(gram, margin)
-    others = np.setdiff1d(np.arange(len(gram)), kept)
+    others = np.delete(np.arange(len(gram)), kept)
     if not len(others):
         return None
     # If a random mixture of the others is a sum of the kept terms, so is each of them.
-    values = np.insert(probe(sample.X) - sample.centre, 0, 1, axis=1)
-    sizes = [typical_size(values[:, term]) for term in others]
-    if not values[:, others].any(axis=0).all() and not _constant(rows, others, values):
+    values = np.abs(np.insert(probe(sample.X) - sample.centre, 0, 1, axis=1)[:, others])
+    varying = np.count_nonzero(values, axis=0)
+    flat = others[varying == 0] - 1  # with no size to judge by, these must be 0 throughout
+    if (rows.X[:, flat] != rows.centre[flat]).any():
         return None
+    middles = np.sort(values, axis=0)[-1 - np.maximum(varying - 1, 0) // 2, np.arange(len(others))]
+    sizes = np.where(varying, middles, 1)
     mixture = np.zeros(len(gram))
     mixture[others] = np.random.default_rng(0).uniform(1, 2, len(others)) / sizes
     mixture[kept] = -solve(gram[kept].dot(mixture))
@@ -36,9 +39,3 @@ def redundant_terms(
         mixture[kept] -= solve(sample.summed(weights * left)[kept])
     cancels = all(np.abs(part.scores(mixture)).max() <= EXACT for part in (sample, rows))
     return others if cancels else None
-
-
-def _constant(rows: StreamedRows, others: np.ndarray, values: Array) -> bool:
-    """Whether the terms that show no size in the probe are 0 throughout."""
-    columns = others[~values[:, others].any(axis=0)] - 1
-    return bool((rows.X[:, columns] == rows.centre[columns]).all())

@@ -5,6 +5,7 @@ Both stand for the matrix A whose row i is (1 − 2yᵢ)·(1, xᵢ − centre). 
 """
 
 import math
+from collections.abc import Iterator
 from typing import cast
 
 import numpy as np
@@ -45,6 +46,14 @@ def row_losses(scores: Array) -> tuple[float, Array]:
     loss = summed_logs(odds, totals) + excess
     odds /= totals
     return loss, odds
+
+
+def row_misses(scores: Array) -> Array:
+    """The probabilities alone, which need no logarithm."""
+    limit = score_limit(scores)
+    odds: Array = np.exp(np.minimum(np.maximum(scores, -limit), limit))
+    odds /= odds + 1
+    return odds
 
 
 def row_weights(misses: Array) -> Array:
@@ -107,30 +116,24 @@ class StreamedRows(TwoClasses):
     def __init__(self, X: Array, flip: Array, centre: Array) -> None:
         self.X, self.flip, self.centre = X, flip, centre
 
-    def draft(self) -> "StreamedRows":
-        """A centred copy in single precision, on which a pass costs under half as much.
-
-        It is always stored by rows, so that the order of X does not change its rounding.
-        """
-        X, flip = np.empty(self.X.shape, np.float32), np.asarray(self.flip, np.float32)
-        for block in self.blocks(BLOCK_CELLS):
-            X[block] = self.centred(block)
-        return StreamedRows(cast(Array, X), cast(Array, flip), np.zeros_like(self.centre))
-
     def blocks(self, cells: int) -> list[slice]:
         rows, width = self.X.shape
         count = max(1, min(rows * max(width, 8) // cells, rows // 1024))
         return [slice(rows * k // count, rows * (k + 1) // count) for k in range(count)]
 
+    def sweep(self) -> Iterator[slice]:
+        """The blocks of one pass."""
+        return iter(self.blocks(THREADED_CELLS if self.X.shape[1] >= LONG_ROW else BLOCK_CELLS))
+
     def scores(self, beta: Array) -> Array:
-        scores: Array = self.X @ beta[1:]
-        scores += beta[0] - self.centre @ beta[1:]
+        scores: Array = self.X @ beta[1:].astype(self.X.dtype, copy=False)
+        scores += float(beta[0] - self.centre @ beta[1:])
         scores *= self.flip
         return scores
 
     def summed(self, values: Array) -> Array:
         """The transpose of `scores`."""
-        signed = values * self.flip
+        signed = np.multiply(values, self.flip, dtype=self.X.dtype)
         return np.append(signed.sum(), signed @ self.X - signed.sum() * self.centre)
 
     def evaluate(self, beta: Array) -> tuple[float, Array, Array, None]:
@@ -138,9 +141,7 @@ class StreamedRows(TwoClasses):
         loss, gradient, scores = 0.0, np.zeros(len(beta)), np.empty_like(self.flip)
         coef, intercept = beta[1:].astype(self.X.dtype), float(beta[0] - self.centre @ beta[1:])
         sloped, exact = coef.any(), self.X.itemsize == 8
-        for block in self.blocks(
-            THREADED_CELLS if len(coef) >= LONG_ROW or not exact else BLOCK_CELLS
-        ):
+        for block in self.sweep():
             X, flip, part = self.X[block], self.flip[block], scores[block]
             np.add(X @ coef if sloped else 0, intercept, out=part)
             part *= flip
@@ -155,14 +156,13 @@ class StreamedRows(TwoClasses):
         return loss, gradient, scores, None
 
     def gram(self, weights: Array, precision: type[np.floating] = np.float64) -> Array:
-        size = self.X.shape[1] + 1
-        gram = np.zeros((size, size))
+        roots = np.sqrt(weights, dtype=precision)
+        gram = np.zeros((self.X.shape[1] + 1,) * 2)
         for block in self.blocks(BLOCK_CELLS):
-            roots = np.sqrt(weights[block]).astype(precision, copy=False)
             weighted = self.centred(block).astype(precision)
-            weighted *= roots[:, None]
+            weighted *= roots[block, None]
             gram[1:, 1:] += weighted.T @ weighted
-            gram[0, 1:] += roots @ weighted
+            gram[0, 1:] += roots[block] @ weighted
         gram[1:, 0] = gram[0, 1:]
         gram[0, 0] = weights.sum()
         if precision is np.float64 and not np.isfinite(gram).all():
@@ -184,6 +184,29 @@ class StreamedRows(TwoClasses):
 
     def centred(self, block: slice) -> Array:
         return self.X[block] - self.centre if self.centre.any() else self.X[block]
+
+
+class DraftRows(StreamedRows):
+    """A centred copy in single precision, on which a pass costs about a third as much.
+
+    Its first pass fills it. It is stored by rows, so that the order of X changes no rounding.
+    """
+
+    def __init__(self, source: StreamedRows) -> None:
+        X, flip = np.empty(source.X.shape, np.float32), source.flip.astype(np.float32)
+        super().__init__(cast(Array, X), cast(Array, flip), np.zeros_like(source.centre))
+        self._source: StreamedRows | None = source
+        self._order = self.blocks(2 * THREADED_CELLS)
+
+    def sweep(self) -> Iterator[slice]:
+        """Each pass starts where the last one ended, on the blocks that are still in the cache."""
+        for block in self._order:
+            if (source := self._source) is not None and source.centre.any():
+                np.subtract(source.X[block], source.centre, out=self.X[block])
+            elif source is not None:
+                self.X[block] = source.X[block]
+            yield block
+        self._source, self._order = None, self._order[::-1]
 
 
 Rows = CopiedRows | StreamedRows

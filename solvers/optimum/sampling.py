@@ -8,7 +8,7 @@ import numpy as np
 from solvers.arrays import Array
 from solvers.optimum.guides import Guide
 from solvers.optimum.problem import Point, Problem
-from solvers.optimum.rows import StreamedRows, row_losses, row_weights
+from solvers.optimum.rows import StreamedRows, row_misses, row_weights
 
 FAR = 0.01  # the relative gap above which the quadratic model misjudges a step's length
 INSPECTED_ROWS = 256
@@ -36,12 +36,16 @@ class Sample:
     def is_uneven(self, weights: Array) -> bool:
         """Whether a few rows carry the curvature, or some column varies only in rare rows."""
         some = slice(None, None, 1 + self.size // INSPECTED_ROWS)
-        shares = np.square(self.rows.X[some] - self.rows.centre) * weights[some, None]
-        if not (totals := shares.sum(axis=0)).all():
-            return True
-        # Gaussian columns with equal weights have a kurtosis of 3.
-        kurtosis = len(shares) * np.square(shares / totals).sum(axis=0)
-        return bool(kurtosis.mean() > 3 * UNEVEN)
+        squares = np.square(self.rows.centred(some))
+        weights = weights[some].astype(squares.dtype)
+        squares /= weights @ squares
+        # Gaussian columns with equal weights have a kurtosis of 3. A column of zeros has NaN.
+        kurtosis = len(squares) * np.square(weights) @ np.square(squares, out=squares)
+        return not kurtosis.mean() <= 3 * UNEVEN
+
+    def looks_even(self) -> bool:
+        """Whether the columns have neither heavy tails nor rare values."""
+        return not self.is_uneven(np.ones(self.size))
 
     def rescaled(
         self, problem: Problem[StreamedRows], point: Point, guide: Guide, step: Array
@@ -56,7 +60,7 @@ class Sample:
         counted = self.strides * change
         length = 1.0
         for _ in range(3):
-            moved = row_losses(scores + length * change)[1]
+            moved = row_misses(scores + length * change)
             slope = (moved - misses).dot(counted) + ridge * length - curvature
             bend = (row_weights(moved) * change).dot(counted) + ridge
             factor = min(max(1 - float(slope / (bend * length)), 0.5), 2.0)
@@ -67,13 +71,14 @@ class Sample:
 
 
 class Sampler:
-    """Draws evenly at first, and by leverage once the data has proved uneven. Draws are seeded."""
+    """Draws evenly at first, and by leverage once the data has proved uneven."""
 
     def __init__(self, rows: StreamedRows) -> None:
         self.rows = rows
         count, width = rows.X.shape
         # A Hessian over this many rows costs about as much as one pass over them all.
         self.size = max(count // 16, min(200 * width, count // 8), 6 * width, 1000)
+        self.gives_start = count >= 4 * self.size and self.size >= 50 * (width + 1)
         self.norms: Array | None = None
 
     @cached_property
@@ -82,11 +87,13 @@ class Sampler:
 
     @cached_property
     def _lots(self) -> Array:
-        return np.random.default_rng(0).random(len(self.rows.X))
+        return lots(len(self.rows.X))
 
-    def favour_leverage(self, rows: StreamedRows, gram: Array) -> None:
-        """Score every row against a sampled Hessian. Rows of a column it lacks rank first."""
-        self.norms = rows.squared_norms(gram.diagonal())
+    def favour_leverage(self, rows: StreamedRows, weights: Array) -> None:
+        """Score every row against the sample's Hessian. Rows of a column it lacks rank first."""
+        some = slice(None, None, 1 + len(weights) // 2500)
+        squares = weights[some] @ np.square(self.sample.rows.centred(some)) * some.step
+        self.norms = rows.squared_norms(np.append(weights.sum(), squares))
 
     def enlarge(self) -> None:
         self.size *= 4
@@ -117,11 +124,21 @@ class Sampler:
 
 
 def even_sample(rows: StreamedRows, size: int) -> Sample:
-    """A row from each of `size` equal runs, so that neither order nor period biases it."""
     count = len(rows.X)
     if 2 * size > count:
         return Sample(rows, slice(None), 1.0)
-    edges = np.arange(size + 1) * count // size
-    offsets = np.random.default_rng(0).random(size) * np.diff(edges)
-    chosen = edges[:-1] + offsets.astype(np.intp)
+    chosen = spread_rows(count, size)
     return Sample(rows.subset(chosen), chosen, count / size)
+
+
+def spread_rows(count: int, size: int) -> np.ndarray:
+    """A row from each of `size` equal runs, so that neither order nor period biases them."""
+    edges = np.arange(size + 1) * count // size
+    return edges[:-1] + (lots(size) * (edges[1:] - edges[:-1])).astype(np.intp)
+
+
+def lots(size: int) -> Array:
+    """Multiples of the golden ratio, modulo 1: as even as random numbers, and with no period."""
+    multiples = np.arange(1.0, size + 1) * ((5**0.5 - 1) / 2)
+    multiples -= np.floor(multiples)
+    return multiples

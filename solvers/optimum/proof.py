@@ -1,0 +1,66 @@
+"""Bounds on the gap of a smooth problem, from as few rows as the gap in hand allows."""
+
+import numpy as np
+
+from solvers.optimum.curvature import Curvature, divergence
+from solvers.optimum.problem import Point, Problem
+from solvers.optimum.quadratic import solver_from
+from solvers.optimum.rows import StreamedRows, row_weights
+from solvers.optimum.sampling import Sample, spread_rows
+
+PASS_COST = 24  # of a cell in single precision, in multiplications of a Hessian
+REACH = 2  # how many times the planned rows are still cheaper than a pass in double precision
+
+
+class Proof:
+    """Any rows' Hessian lies below that of all of them, and so does the ridge."""
+
+    def __init__(self, problem: Problem[StreamedRows], rows: StreamedRows) -> None:
+        self.problem, self.rows = problem, rows
+        count, width = rows.X.shape
+        # Rows beyond one a column tighten the bound. These cost about as much as one more pass.
+        self.least = max(width // 4, 64)
+        self.spare = max(self.least, min(count // 8, PASS_COST * count // width))
+
+    def looseness(self, point: Point, descent: float) -> float:
+        """By how much the bound is expected to exceed the gap."""
+        return min(len(self.rows.X) / self.spare, self._by_ridge(point) / descent)
+
+    def bound(self, point: Point, gap: float, allowed: float) -> float:
+        """Infinite if these rows prove nothing. `gap` is an estimate."""
+        if self._by_ridge(point) <= 2 * allowed and (bound := self._ridge_gap(point)) <= allowed:
+            return bound
+        count, width = self.rows.X.shape
+        spare = max(1.25 * count * gap / allowed, self.least)
+        curvature = Curvature.measure(self.problem, self._heavy(point, width + int(spare)), point)
+        if curvature.below is None:
+            return np.inf
+        squared = float(point.gradient.dot(solver_from(curvature.below)(point.gradient)))
+        # No leverage exceeds 1, so the step shifts no probability by over this share of its weight.
+        if (shift := (squared / curvature.weights.min()) ** 0.5) <= 0.25:
+            return float(squared / 2 / (1 - shift))
+        return curvature.duality_gap(self.problem, point)
+
+    def _by_ridge(self, point: Point) -> float:
+        l2 = self.problem.penalty.l2
+        return np.inf if l2 is None else float(np.sum(point.gradient[1:] ** 2 / l2[1:]))
+
+    def _ridge_gap(self, point: Point) -> float:
+        """With no Hessian: some rows bend the intercept, and the ridge alone the slopes."""
+        l2, sample = self.problem.penalty.l2, self._heavy(point, 256)
+        assert l2 is not None
+        weights = sample.weights(point)
+        shifts = weights * sample.rows.flip * (-point.gradient[0] / (weights.sum() + l2[0]))
+        left = point.gradient + sample.rows.summed(shifts)
+        bent = l2 > 0  # of a free intercept's gradient, the shifts leave nothing
+        return float(np.sum(left[bent] ** 2 / l2[bent])) / 2 + divergence(sample, point, shifts)
+
+    def _heavy(self, point: Point, size: int) -> Sample:
+        """Rows of much weight, each standing for itself alone."""
+        count = len(self.rows.X)
+        some = row_weights(point.misses(slice(None, None, 1 + count // 1000)))
+        share = some.sum() ** 2 / some.dot(some) / len(some)  # of the rows, that carry the weight
+        chosen = spread_rows(count, int(np.fmin(1.5 * size / share, count)))
+        lightest = np.argsort(row_weights(point.misses(chosen)), kind="stable")
+        chosen = np.sort(chosen[lightest[-size:]])
+        return Sample(self.rows.subset(chosen), chosen, 1.0)
