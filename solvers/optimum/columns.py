@@ -7,7 +7,7 @@ from solvers.optimum.iterative import Operator
 from solvers.optimum.problem import Point, Problem
 from solvers.optimum.quadratic import solver_of
 from solvers.optimum.rows import StreamedRows, row_weights
-from solvers.optimum.sampling import Sample, even_sample
+from solvers.optimum.sampling import Sample, even_sample, lots
 
 ALIKE = 4  # a ratio of variances that is not worth scaling away
 PAIRED_ROWS = 192  # their products measure a misfit to about 0.02
@@ -19,13 +19,19 @@ DAMPING = 1e-5  # of the variances: keeps rounding from driving steps where colu
 class Columns:
     """Their moments, from a sample. Covariances are measured only where they pay."""
 
-    def __init__(self, problem: Problem[StreamedRows], sample: Sample, most: int) -> None:
-        """They may take up to `most` rows, if the sample proves too small."""
+    def __init__(
+        self, problem: Problem[StreamedRows], sample: Sample, rare: np.ndarray, most: int
+    ) -> None:
+        """Covariances may take up to `most` rows, if the sample proves too small."""
         rows, X = problem.rows, sample.rows.X
         count, width = rows.X.shape
-        self.problem, self.means = problem, np.zeros(width)
+        self.problem, self.means, self.rare_rows = problem, np.zeros(width), np.arange(0)
         means = _means(X)
         self.variances = (np.einsum("ij,ij->j", X, X) / len(X) - means**2).astype(np.float64)
+        if rare.any():  # a sample misjudges them, so they are read from every row that has one
+            self.rare_rows = np.flatnonzero(rows.scores(np.append(0, rare * lots(width))))
+            squares = np.square(rows.X[np.ix_(self.rare_rows, rare)]).sum(axis=0)
+            self.variances[rare] = np.where(squares > 0, squares, 1) / count
         # A sample's error in the means would tie the intercept to every slope.
         if len(X) * np.mean(means**2 / self.variances) > 1 + 5 / width**0.5:
             self.means += _means(rows.X)
@@ -34,10 +40,15 @@ class Columns:
             self.variances[:] = self.variances.mean()
         self.covariance: Array | None = None
         self._factored: tuple[float, Operator] | None = None
-        if count > TALL * width or _misfit(X[:PAIRED_ROWS], self.variances) > MISFIT:
-            self.covariance, noise = _covariance(X, count)
+        common = ~rare if rare.any() else slice(None)
+        if not rare.all() and (
+            count > TALL * width or _misfit(X[:PAIRED_ROWS, common], self.variances[common]) > MISFIT
+        ):
+            block, noise = _covariance(X[:, common], count)
             if noise > 0.01 + width / count and most > len(X):
-                self.covariance = _covariance(even_sample(rows, most).rows.X, count)[0]
+                block = _covariance(even_sample(rows, most).rows.X[:, common], count)[0]
+            self.covariance = np.diag(self.variances)
+            self.covariance[np.outer(~rare, ~rare)] = block.ravel()
 
     def inverse(self, point: Point) -> Operator:
         """Exact for the intercept and the direction of the slopes, as it is for more classes.

@@ -22,9 +22,12 @@ def gaussian_descent(
     It stops early if a Hessian of `size` rows would do much better.
     """
     sample = even_sample(problem.rows, max(500, len(rows.X) // 25))
-    if not sample.looks_even():
+    if (rare := sample.rare_columns()) is None:
         return point, False
-    columns, proof = Columns(problem, sample, size), Proof(problem, rows)
+    columns = Columns(problem, sample, rare, size)
+    if len(columns.rare_rows) > 2 * size:
+        return point, False
+    proof = Proof(problem, rows, columns.rare_rows)
     slow = min(max(3 * len(point.beta) / size, 0.1), 0.5)  # the share of the gap that a step leaves
     guide, gaps, proofs = InverseGuide(columns.inverse(point)), [np.inf], 0
     for steps in range(MAX_STEPS):

@@ -15,8 +15,9 @@ REACH = 2  # how many times the planned rows are still cheaper than a pass in do
 class Proof:
     """Any rows' Hessian lies below that of all of them, and so does the ridge."""
 
-    def __init__(self, problem: Problem[StreamedRows], rows: StreamedRows) -> None:
-        self.problem, self.rows = problem, rows
+    def __init__(self, problem: Problem[StreamedRows], rows: StreamedRows, needed: np.ndarray) -> None:
+        """The `needed` rows are in every Hessian."""
+        self.problem, self.rows, self.needed = problem, rows, needed
         count, width = rows.X.shape
         # Rows beyond one a column tighten the bound. These cost about as much as one more pass.
         self.least = max(width // 4, 64)
@@ -32,7 +33,13 @@ class Proof:
             return bound
         count, width = self.rows.X.shape
         spare = max(1.25 * count * gap / allowed, self.least)
-        curvature = Curvature.measure(self.problem, self._heavy(point, width + int(spare)), point)
+        bound = self._hessian_gap(point, width + int(spare))
+        if allowed < bound < np.inf and (spare := 2 * spare * bound / allowed) < REACH * self.spare:
+            bound = self._hessian_gap(point, width + int(spare))
+        return bound
+
+    def _hessian_gap(self, point: Point, size: int) -> float:
+        curvature = Curvature.measure(self.problem, self._heavy(point, size), point)
         if curvature.below is None:
             return np.inf
         squared = float(point.gradient.dot(solver_from(curvature.below)(point.gradient)))
@@ -60,7 +67,8 @@ class Proof:
         count = len(self.rows.X)
         some = row_weights(point.misses(slice(None, None, 1 + count // 1000)))
         share = some.sum() ** 2 / some.dot(some) / len(some)  # of the rows, that carry the weight
-        chosen = spread_rows(count, int(np.fmin(1.5 * size / share, count)))
-        lightest = np.argsort(row_weights(point.misses(chosen)), kind="stable")
-        chosen = np.sort(chosen[lightest[-size:]])
+        chosen = spread_rows(count, int(np.fmin(1.2 * size / share, count)))
+        order = np.argpartition(np.abs(point.scores[chosen]), min(size, len(chosen)) - 1)
+        chosen = np.sort(np.append(chosen[order[:size]], self.needed))
+        chosen = chosen[np.append(True, chosen[1:] > chosen[:-1])]  # no row may count twice
         return Sample(self.rows.subset(chosen), chosen, 1.0)

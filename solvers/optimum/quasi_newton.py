@@ -23,9 +23,9 @@ def descend(
     problem: Problem[StreamedRows] = Problem(DraftRows(rows), penalty, exact=rows)
     sampler = Sampler(rows)
     gaussian = penalty.smooth
-    if warm is None and sampler.gives_start and not (gaussian and even_sample(rows, 255).looks_even()):
-        gaussian = False
-        warm = _sampled_start(penalty, sampler, cold)
+    if warm is None and sampler.gives_start:
+        gaussian = gaussian and even_sample(rows, 255).rare_columns() is not None
+        warm = None if gaussian else _sampled_start(penalty, sampler, cold)
     point, converged = _first_point(problem, warm, cold), False
     if gaussian and point.rough:
         point, converged = gaussian_descent(problem, rows, point, sampler.size, tol)

@@ -13,6 +13,8 @@ from solvers.optimum.rows import StreamedRows, row_misses, row_weights
 FAR = 0.01  # the relative gap above which the quadratic model misjudges a step's length
 INSPECTED_ROWS = 256
 UNEVEN = 3.0  # how many times fewer rows an even sample would need for the same accuracy
+HEAVY = 20  # a kurtosis at which outliers, not covariances, shape the Hessian
+RARE = 0.02  # a share of the rows
 
 
 @dataclass(slots=True)
@@ -35,17 +37,25 @@ class Sample:
 
     def is_uneven(self, weights: Array) -> bool:
         """Whether a few rows carry the curvature, or some column varies only in rare rows."""
-        some = slice(None, None, 1 + self.size // INSPECTED_ROWS)
-        squares = np.square(self.rows.centred(some))
-        weights = weights[some].astype(squares.dtype)
-        squares /= weights @ squares
-        # Gaussian columns with equal weights have a kurtosis of 3. A column of zeros has NaN.
-        kurtosis = len(squares) * np.square(weights) @ np.square(squares, out=squares)
-        return not kurtosis.mean() <= 3 * UNEVEN
+        return not self.kurtoses(weights).mean() <= 3 * UNEVEN
 
-    def looks_even(self) -> bool:
-        """Whether the columns have neither heavy tails nor rare values."""
-        return not self.is_uneven(np.ones(self.size))
+    def kurtoses(self, weights: Array) -> Array:
+        """Of each column: 3 for a Gaussian one with equal weights, and NaN for zeros."""
+        squares = np.square(self.rows.centred(self._inspected))
+        weights = weights[self._inspected].astype(squares.dtype)
+        squares /= weights @ squares
+        return len(squares) * np.square(weights) @ np.square(squares, out=squares)
+
+    def rare_columns(self) -> np.ndarray | None:
+        """Which columns are seldom off their centre, or None if the others have heavy tails."""
+        kurtoses = self.kurtoses(np.ones(self.size))
+        if (rare := ~(kurtoses < 1 / RARE)).any():
+            rare &= (self.rows.centred(self._inspected) != 0).mean(axis=0) < RARE
+        return rare if kurtoses[~rare].sum() <= HEAVY * np.count_nonzero(~rare) else None
+
+    @property
+    def _inspected(self) -> slice:
+        return slice(None, None, 1 + self.size // INSPECTED_ROWS)
 
     def rescaled(
         self, problem: Problem[StreamedRows], point: Point, guide: Guide, step: Array
