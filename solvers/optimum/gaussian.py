@@ -28,7 +28,7 @@ def gaussian_descent(
     if len(columns.rare_rows) > 2 * size:
         return point, False
     proof = Proof(problem, rows, columns.rare_rows)
-    slow = min(max(3 * len(point.beta) / size, 0.1), 0.5)  # the share of the gap that a step leaves
+    slow = min(max(3 * len(point.beta) / size, 0.05), 0.5)  # the share of the gap that a step leaves
     guide, gaps, proofs = InverseGuide(columns.inverse(point)), [np.inf], 0
     for steps in range(MAX_STEPS):
         if problem.separates(point):
@@ -50,7 +50,7 @@ def gaussian_descent(
             problem.sharpen()
         if not point.beta[1:].any():
             step = _discriminant(point, step, descent)
-        elif gap > FAR:
+        elif gap > 3 * FAR:
             step = sample.rescaled(problem, point, guide, step)
         if (following := problem.advance(point, step, problem.descent(point, step))) is None:
             break

@@ -10,6 +10,7 @@ from solvers.optimum.problem import Point
 from solvers.optimum.quadratic import model_step, solver_of
 
 MEMORY = 12
+TRUSTED = 3  # steps for which the first inverse keeps its scale: they mostly show nonlinearity
 
 
 class MatrixGuide:
@@ -57,10 +58,11 @@ class InverseGuide:
         return -float(point.gradient.dot(step))
 
     def learn(self, step: Array, change: Array) -> None:
-        bend, expected = float(step.dot(change)), float(change.dot(self.first(change)))
-        if bend > 0 and 0 < expected < math.inf:
-            self.pairs = [*self.pairs[1 - MEMORY :], (step, change, bend)]
-            self.scale = bend / expected
+        if not 0 < (bend := float(step.dot(change))) < math.inf:
+            return
+        self.pairs = [*self.pairs[1 - MEMORY :], (step, change, bend)]
+        if len(self.pairs) > TRUSTED and 0 < (expected := change.dot(self.first(change))) < math.inf:
+            self.scale = bend / float(expected)
 
 
 Guide = MatrixGuide | InverseGuide

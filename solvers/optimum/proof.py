@@ -20,7 +20,7 @@ class Proof:
         self.problem, self.rows, self.needed = problem, rows, needed
         count, width = rows.X.shape
         # Rows beyond one a column tighten the bound. These cost about as much as one more pass.
-        self.least = max(width // 4, 64)
+        self.least = max(width // 8, 64)
         self.spare = max(self.least, min(count // 8, PASS_COST * count // width))
 
     def looseness(self, point: Point, descent: float) -> float:

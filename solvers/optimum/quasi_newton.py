@@ -13,6 +13,7 @@ from solvers.penalties import Penalty, penalty_with
 
 MAX_STEPS = 40
 STALE = 0.15  # the drift of the weights that calls for a new Hessian
+FAR_FOR_OUTLIERS = 1e-6  # the gap down to which their losses are far from quadratic
 SLOW = 0.2  # a step that leaves this share of the gap calls for a better one
 
 
@@ -44,7 +45,7 @@ def _quasi_newton(
     problem: Problem[StreamedRows], sampler: Sampler, point: Point, tol: float, *, certify: bool
 ) -> tuple[Point, bool]:
     curvature, rechecked = None, False
-    last_descent, slow_steps = np.inf, 0
+    last_descent, slow_steps, slow_guides = np.inf, 0, 0
     for _ in range(MAX_STEPS):
         if problem.separates(point):
             break
@@ -78,10 +79,11 @@ def _quasi_newton(
                 break
         slow_steps += descent > SLOW * last_descent
         if slow_steps >= 2:
-            sampler.enlarge()
-            curvature = None
+            curvature, slow_guides = None, slow_guides + 1
+            if sampler.norms is None or slow_guides > 2:  # outliers mostly need only new weights
+                sampler.enlarge()
             continue
-        if descent > FAR * point.objective:
+        if descent > (FAR if sampler.norms is None else FAR_FOR_OUTLIERS) * point.objective:
             step = curvature.sample.rescaled(problem, point, guide, step)
             descent = problem.descent(point, step)
         if (following := problem.advance(point, step, descent)) is None:

@@ -6,6 +6,7 @@ Both stand for the matrix A whose row i is (1 − 2yᵢ)·(1, xᵢ − centre). 
 
 import math
 from collections.abc import Iterator
+from functools import reduce
 from typing import cast
 
 import numpy as np
@@ -156,18 +157,18 @@ class StreamedRows(TwoClasses):
         return loss, gradient, scores, None
 
     def gram(self, weights: Array, precision: type[np.floating] = np.float64) -> Array:
-        roots = np.sqrt(weights, dtype=precision)
-        gram = np.zeros((self.X.shape[1] + 1,) * 2)
-        for block in self.blocks(BLOCK_CELLS):
-            weighted = self.centred(block).astype(precision)
-            weighted *= roots[block, None]
-            gram[1:, 1:] += weighted.T @ weighted
-            gram[0, 1:] += roots[block] @ weighted
-        gram[1:, 0] = gram[0, 1:]
-        gram[0, 0] = weights.sum()
+        parts = (self._weighted(block, weights, precision) for block in self.blocks(BLOCK_CELLS))
+        gram = reduce(np.add, ((part.T @ part).astype(np.float64, copy=False) for part in parts))
         if precision is np.float64 and not np.isfinite(gram).all():
             raise ValueError(BAD_VALUES)
         return gram
+
+    def _weighted(self, block: slice, weights: Array, precision: type[np.floating]) -> Array:
+        centred = self.centred(block)
+        part = np.empty_like(centred, precision, shape=(len(centred), centred.shape[1] + 1))
+        part[:, 0], part[:, 1:] = 1, centred
+        part *= np.sqrt(weights[block, None], dtype=precision)
+        return cast(Array, part)
 
     def squared_norms(self, diagonal: Array) -> Array:
         """Σⱼ Aᵢⱼ²/diagonalⱼ for each row: its leverage per unit of weight, were A orthogonal."""
