@@ -28,9 +28,13 @@ from solvers.losses.logistic import softplus
 from solvers.optimum import fit
 
 GAP = 1e-8
-SHAPES = ("768x9", "100000x50", "1000000x20", "20000x300")
+SHAPES = ("768x9", "8000x150", "4000x400", "5000x500", "20000x300", "100000x50", "1000000x20")
 HARD_SHAPE = "100000x50"
-SHAPES_OF = {"plain": SHAPES, "collinear": (HARD_SHAPE, "20000x300")}
+SHAPES_OF = {
+    "plain": SHAPES,
+    "correlated": (HARD_SHAPE, "30000x120"),
+    "collinear": (HARD_SHAPE, "20000x300"),
+}
 CLASS_SHAPES = ("1000x10", "1000x50", "20000x20", "300000x50")
 CLASS_KINDS = ("plain", "correlated", "heavy-tails")
 PENALTIES = ("none", "l2", "l1")

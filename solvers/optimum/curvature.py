@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from solvers.arrays import Array
+from solvers.optimum.correlation import denoised
 from solvers.optimum.newton import NEARLY_DEPENDENT, keeps_dual_feasible
 from solvers.optimum.problem import Point, Problem
 from solvers.optimum.quadratic import is_definite, lowered_factor, model_step
@@ -72,17 +73,13 @@ class Curvature:
     def denoised(self) -> Array:
         """The matrix with its correlations shrunk as far as sampling noise explains them."""
         gram, weights = self.gram, self.weights
-        width = len(gram) - 1
         # Shrinking would overstate the curvature of a direction that truly has little.
-        if self.sample.complete or width < 2 or not is_definite(gram, WEAKLY_CORRELATED):
+        if self.sample.complete or len(gram) < 3 or not is_definite(gram, WEAKLY_CORRELATED):
             return gram.copy()
         covariance = gram[1:, 1:] - np.outer(gram[0, 1:], gram[0, 1:] / gram[0, 0])
-        precisions = 1 / (covariance.diagonal() + 1e-100)
-        np.fill_diagonal(covariance, 0)
-        observed = precisions @ np.square(covariance) @ precisions
-        noise = width * (width - 1) * weights.dot(weights) / gram[0, 0] ** 2
+        noise = (1 - 1 / self.stride) * weights.dot(weights) / gram[0, 0] ** 2
         shrunk = gram.copy()
-        shrunk[1:, 1:] -= min(1, (1 - 1 / self.stride) * noise / observed) * covariance
+        shrunk[1:, 1:] += denoised(covariance, noise)[0] - covariance
         return shrunk
 
     def duality_gap(self, problem: Problem[StreamedRows], point: Point) -> float:

@@ -5,30 +5,31 @@ import numpy as np
 from solvers.arrays import Array
 from solvers.optimum.columns import Columns
 from solvers.optimum.guides import InverseGuide
+from solvers.optimum.newton import discriminant_stretch
 from solvers.optimum.problem import Point, Problem
 from solvers.optimum.proof import REACH, Proof
 from solvers.optimum.rows import StreamedRows
-from solvers.optimum.sampling import FAR, even_sample
+from solvers.optimum.sampling import FAR, even_sample, hessian_rows, lots
 
 MAX_STEPS = 40
 SETTLED = 1e-3  # the relative gap below which the curvature no longer changes much
 
 
 def gaussian_descent(
-    problem: Problem[StreamedRows], rows: StreamedRows, point: Point, size: int, tol: float
+    problem: Problem[StreamedRows], rows: StreamedRows, point: Point, tol: float
 ) -> tuple[Point, bool]:
-    """The last point and whether it is within `tol`.
-
-    It stops early if a Hessian of `size` rows would do much better.
-    """
-    sample = even_sample(problem.rows, max(500, len(rows.X) // 25))
-    if (rare := sample.rare_columns()) is None:
+    """The last point and whether it is within `tol`. It stops if a Hessian would do better."""
+    count, width = rows.X.shape
+    sample, size = even_sample(problem.rows, max(500, count // 25)), hessian_rows(count, width)
+    if not point.rough or (rare := sample.rare_columns()) is None:
         return point, False
-    columns = Columns(problem, sample, rare, size)
-    if len(columns.rare_rows) > 2 * size:
+    mixture = np.append(0, rare * lots(width))  # its score is 0 where no rare column has a value
+    rare_rows = np.flatnonzero(problem.rows.scores(mixture) if rare.any() else [])
+    if len(rare_rows) > 2 * size:
         return point, False
-    proof = Proof(problem, rows, columns.rare_rows)
-    slow = min(max(3 * len(point.beta) / size, 0.05), 0.5)  # the share of the gap that a step leaves
+    columns, proof = Columns(problem, sample, rare, rare_rows), Proof(problem, rows, rare_rows)
+    # A sampled Hessian's step leaves about width / size of the gap, so these may leave thrice that.
+    slow = min(max(3 * width / size, 0.05), 0.5)
     guide, gaps, proofs = InverseGuide(columns.inverse(point)), [np.inf], 0
     for steps in range(MAX_STEPS):
         if problem.separates(point):
@@ -38,15 +39,15 @@ def gaussian_descent(
         step = guide.step(point)
         descent, allowed = problem.descent(point, step), tol * point.objective
         gaps.append(gap := descent / (2 * point.objective))
-        if not gap > 0 or (gap < FAR and steps > 1 and gap > 3 * slow**2 * gaps[-3]):
+        if not gap > 0 or (steps > (1 if gap < FAR else 5) and gap > 3 * slow**2 * gaps[-3]):
             break
-        expected = gap * proof.looseness(point, descent)
-        if not point.rough and expected <= REACH * tol:
+        expected = proof.expected(point, descent / 2)
+        if not point.rough and expected < REACH * allowed:
             bound, proofs = proof.bound(point, descent / 2, allowed), proofs + 1
-            if bound <= allowed or bound > 100 * allowed or proofs == 2:
+            if not allowed < bound < 100 * allowed or proofs == 3:
                 return point, bound <= allowed
         rate = (gap / gaps[-2] if steps < 3 else (gap / gaps[-3]) ** 0.5) if steps else 1
-        if problem.expects_end(expected, rate, tol):
+        if problem.expects_end(expected, rate, allowed):
             problem.sharpen()
         if not point.beta[1:].any():
             step = _discriminant(point, step, descent)
@@ -54,6 +55,8 @@ def gaussian_descent(
             step = sample.rescaled(problem, point, guide, step)
         if (following := problem.advance(point, step, problem.descent(point, step))) is None:
             break
+        if gap > SETTLED and point.objective - following.objective < descent / 10:
+            return following, False  # the sample has missed something, such as an outlier
         guide.learn(following.beta - point.beta, following.gradient - point.gradient)
         point = following
     return point, False
@@ -62,7 +65,8 @@ def gaussian_descent(
 def _discriminant(point: Point, step: Array, descent: float) -> Array:
     """The optimum for Gaussian classes, given the Newton step from a point with no slopes."""
     count, share = len(point.scores), 1 / (1 + np.exp(-point.beta[0]))
-    stretch = 1 / max(1 - descent / count, 0.25)
+    stretch = discriminant_stretch(descent, count)
     step = stretch * step
+    # The scores are centred between the classes' means, not at the mean of the rows.
     step[0] += (share - 0.5) * stretch * descent / (count * share * (1 - share))
     return step

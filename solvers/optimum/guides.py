@@ -61,7 +61,10 @@ class InverseGuide:
         if not 0 < (bend := float(step.dot(change))) < math.inf:
             return
         self.pairs = [*self.pairs[1 - MEMORY :], (step, change, bend)]
-        if len(self.pairs) > TRUSTED and 0 < (expected := change.dot(self.first(change))) < math.inf:
+        if (
+            len(self.pairs) > TRUSTED
+            and 0 < (expected := change.dot(self.first(change))) < math.inf
+        ):
             self.scale = bend / float(expected)
 
 

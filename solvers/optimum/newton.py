@@ -32,6 +32,14 @@ def keeps_dual_feasible(shifts: Array, misses: Array) -> bool:
     return not np.count_nonzero(np.abs(shifts) > 0.5 * misses)
 
 
+def discriminant_stretch(descent: float, count: int) -> float:
+    """From no slopes, Newton's step is a least-squares fit with R² = descent / count.
+
+    For Gaussian classes that falls short by the factor 1 − R², so stretching it saves a step.
+    """
+    return 1 / max(1 - descent / count, 0.5)
+
+
 class Model(Protocol):
     """The quadratic model of the loss and the L2 penalty at a point."""
 
@@ -72,9 +80,7 @@ class TwoClassModel:
     def stretch(self, descent: float) -> float:
         if self.problem.steps or self.weights[0] <= 0.2 or np.count_nonzero(self.point.beta[1:]):
             return 1.0
-        # From no slopes, the step is a least-squares fit with R² = descent / rows. For
-        # Gaussian classes that falls short by the factor 1 − R², so stretching saves a step.
-        return 1 / max(1 - descent / len(self.weights), 0.5)
+        return discriminant_stretch(descent, len(self.weights))
 
 
 def newton(

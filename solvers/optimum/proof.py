@@ -9,33 +9,36 @@ from solvers.optimum.rows import StreamedRows, row_weights
 from solvers.optimum.sampling import Sample, spread_rows
 
 PASS_COST = 24  # of a cell in single precision, in multiplications of a Hessian
-REACH = 2  # how many times the planned rows are still cheaper than a pass in double precision
+REACH = 2  # times the planned rows still cost less than one more pass in double precision
 
 
 class Proof:
-    """Any rows' Hessian lies below that of all of them, and so does the ridge."""
+    """The Hessian of any of the rows lies below that of all of them, and so does the ridge."""
 
-    def __init__(self, problem: Problem[StreamedRows], rows: StreamedRows, needed: np.ndarray) -> None:
+    def __init__(
+        self, problem: Problem[StreamedRows], rows: StreamedRows, needed: np.ndarray
+    ) -> None:
         """The `needed` rows are in every Hessian."""
         self.problem, self.rows, self.needed = problem, rows, needed
         count, width = rows.X.shape
-        # Rows beyond one a column tighten the bound. These cost about as much as one more pass.
+        # Rows beyond one a column are spare, and the bound is about count / spare times the gap.
+        # The planned ones cost about as much as one more pass.
         self.least = max(width // 8, 64)
-        self.spare = max(self.least, min(count // 8, PASS_COST * count // width))
+        self.planned = max(self.least, min(count // 8, PASS_COST * count // width))
 
-    def looseness(self, point: Point, descent: float) -> float:
-        """By how much the bound is expected to exceed the gap."""
-        return min(len(self.rows.X) / self.spare, self._by_ridge(point) / descent)
+    def expected(self, point: Point, gap: float) -> float:
+        """The bound that the ridge or the planned rows should give, at an estimated gap."""
+        return min(self._by_ridge(point), gap * len(self.rows.X) / self.planned)
 
     def bound(self, point: Point, gap: float, allowed: float) -> float:
-        """Infinite if these rows prove nothing. `gap` is an estimate."""
-        if self._by_ridge(point) <= 2 * allowed and (bound := self._ridge_gap(point)) <= allowed:
-            return bound
+        """Within `allowed` only if that is proved, and infinite if the rows prove nothing."""
+        if (bound := self._by_ridge(point)) <= allowed:
+            bound = self._ridge_gap(point)
         count, width = self.rows.X.shape
-        spare = max(1.25 * count * gap / allowed, self.least)
-        bound = self._hessian_gap(point, width + int(spare))
-        if allowed < bound < np.inf and (spare := 2 * spare * bound / allowed) < REACH * self.spare:
-            bound = self._hessian_gap(point, width + int(spare))
+        spare = max(count * gap / allowed, self.least)
+        while bound > allowed and spare <= REACH * self.planned:
+            bound = self._hessian_gap(point, width + int(1.25 * spare))
+            spare *= 2 * bound / allowed
         return bound
 
     def _hessian_gap(self, point: Point, size: int) -> float:
@@ -49,8 +52,9 @@ class Proof:
         return curvature.duality_gap(self.problem, point)
 
     def _by_ridge(self, point: Point) -> float:
+        """`_ridge_gap` but for the intercept."""
         l2 = self.problem.penalty.l2
-        return np.inf if l2 is None else float(np.sum(point.gradient[1:] ** 2 / l2[1:]))
+        return np.inf if l2 is None else float(np.sum(point.gradient[1:] ** 2 / l2[1:])) / 2
 
     def _ridge_gap(self, point: Point) -> float:
         """With no Hessian: some rows bend the intercept, and the ridge alone the slopes."""

@@ -8,7 +8,7 @@ from solvers.optimum.gaussian import gaussian_descent
 from solvers.optimum.guides import guide_from
 from solvers.optimum.problem import Point, Problem
 from solvers.optimum.rows import DraftRows, StreamedRows
-from solvers.optimum.sampling import FAR, Sampler, even_sample
+from solvers.optimum.sampling import FAR, Sampler
 from solvers.penalties import Penalty, penalty_with
 
 MAX_STEPS = 40
@@ -22,16 +22,17 @@ def descend(
 ) -> tuple[Problem[StreamedRows], Point, bool]:
     """The last point and whether it is within `tol`. In any trouble it leaves the job to Newton."""
     problem: Problem[StreamedRows] = Problem(DraftRows(rows), penalty, exact=rows)
-    sampler = Sampler(rows)
-    gaussian = penalty.smooth
-    if warm is None and sampler.gives_start:
-        gaussian = gaussian and even_sample(rows, 255).rare_columns() is not None
-        warm = None if gaussian else _sampled_start(penalty, sampler, cold)
-    point, converged = _first_point(problem, warm, cold), False
-    if gaussian and point.rough:
-        point, converged = gaussian_descent(problem, rows, point, sampler.size, tol)
-    if not converged:
-        point, converged = _quasi_newton(problem, sampler, point, tol, certify=True)
+    sampler, point = Sampler(rows), None
+    if penalty.smooth:
+        point = _first_point(problem, warm, cold)
+        point, converged = gaussian_descent(problem, rows, point, tol)
+        if converged:
+            return problem, point, True
+    far = warm is None and problem.steps <= 1
+    sampled = _sampled_start(penalty, sampler, cold) if far else None
+    if point is None or sampled is not None:
+        point = _first_point(problem, warm if sampled is None else sampled, cold)
+    point, converged = _quasi_newton(problem, sampler, point, tol, certify=True)
     return problem, problem.sharpened(point, cold), converged
 
 
@@ -111,7 +112,7 @@ def _measure(problem: Problem[StreamedRows], sampler: Sampler, point: Point) -> 
 def _sampled_start(penalty: Penalty, sampler: Sampler, cold: Array) -> Array | None:
     """The rough optimum of the sample alone, which saves the first passes over all the rows."""
     stride, width = len(sampler.rows.X) / sampler.size, len(cold)
-    if not sampler.gives_start:
+    if stride < 4 or sampler.size < 50 * width:
         return None
     rows = sampler.sample.rows
     # The sample's optimum is several times this far from the true one anyway.

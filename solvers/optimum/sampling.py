@@ -44,7 +44,8 @@ class Sample:
         squares = np.square(self.rows.centred(self._inspected))
         weights = weights[self._inspected].astype(squares.dtype)
         squares /= weights @ squares
-        return len(squares) * np.square(weights) @ np.square(squares, out=squares)
+        kurtoses: Array = len(squares) * np.square(weights) @ np.square(squares, out=squares)
+        return kurtoses
 
     def rare_columns(self) -> np.ndarray | None:
         """Which columns are seldom off their centre, or None if the others have heavy tails."""
@@ -85,10 +86,7 @@ class Sampler:
 
     def __init__(self, rows: StreamedRows) -> None:
         self.rows = rows
-        count, width = rows.X.shape
-        # A Hessian over this many rows costs about as much as one pass over them all.
-        self.size = max(count // 16, min(200 * width, count // 8), 6 * width, 1000)
-        self.gives_start = count >= 4 * self.size and self.size >= 50 * (width + 1)
+        self.size = hessian_rows(*rows.X.shape)
         self.norms: Array | None = None
 
     @cached_property
@@ -131,6 +129,11 @@ class Sampler:
 
     def _even(self) -> Sample:
         return even_sample(self.rows, self.size)
+
+
+def hessian_rows(count: int, width: int) -> int:
+    """A Hessian over this many rows costs about as much as one pass over them all."""
+    return max(count // 16, min(200 * width, count // 8), 6 * width, 1000)
 
 
 def even_sample(rows: StreamedRows, size: int) -> Sample:
