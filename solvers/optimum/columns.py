@@ -1,5 +1,7 @@
 """The Hessian that Gaussian columns would have, which needs only their means and covariances."""
 
+from functools import cached_property
+
 import numpy as np
 
 from solvers.arrays import Array
@@ -40,34 +42,38 @@ class Columns:
         # Steps in the ridge's own metric never enter the flat directions where columns cancel.
         if not problem.penalty.absent and self.variances.max() < ALIKE * self.variances.min():
             self.variances[:] = self.variances.mean()
-        self.covariance = None if rare.all() else self._measured(X, rare)
+        self._X, self._rare, self._common = X, rare, ~rare if rare.any() else slice(None)
+        self.correlated = not rare.all() and (
+            count > TALL * width
+            or misfit(X[:, self._common], self.variances[self._common]) > MISFIT
+        )
         self._factored: tuple[float, Operator] | None = None
 
-    def _measured(self, X: Array, rare: np.ndarray) -> Array | None:
-        """The covariances, where they pay, from more rows if these are too few."""
-        rows, common = self.problem.rows, ~rare if rare.any() else slice(None)
+    @cached_property
+    def _covariance(self) -> Array:
+        """From more rows, if the sample's are too few."""
+        rows, X, rare, common = self.problem.rows, self._X, self._rare, self._common
         count, width = rows.X.shape
-        if count <= TALL * width and not misfit(X[:, common], self.variances[common]) > MISFIT:
-            return None
-        block, left = _covariance(X[:, common], count)
+        block, left = _estimate(X[:, common], count)
         # Even the exact covariances leave a misfit of about width / count.
         if left > 0.01 + width / count and (size := hessian_rows(count, width)) > len(X):
-            block = _covariance(even_sample(rows, size).rows.X[:, common], count)[0]
+            block = _estimate(even_sample(rows, size).rows.X[:, common], count)[0]
         covariance = np.diag(self.variances)
         covariance[np.outer(~rare, ~rare)] = block.ravel()
         return covariance
 
-    def inverse(self, point: Point) -> Operator:
+    def inverse(self, point: Point, free: np.ndarray) -> Operator:
         """Exact for the intercept and the direction of the slopes, as it is for more classes.
 
         A row's weight depends on its score alone, and the rest of a Gaussian row does not.
+        Only `free` slopes move, which must be all of them if the columns are correlated.
         """
         some = slice(None, None, 1 + len(point.scores) // 8000)
         weights = row_weights(point.misses(some)) * np.float64(some.step)
         total, slopes, means = weights.sum(), point.beta[1:], self.means
         l2 = self.problem.penalty.l2
         l2 = np.zeros(len(point.beta)) if l2 is None else l2
-        across, along = self._across(total, l2[1:], slopes)
+        across, along = self._across(total, l2[1:], slopes, free)
         excess = 0.0
         if slopes.any():
             predictors = point.scores[some] * self.problem.rows.flip[some]
@@ -86,11 +92,15 @@ class Columns:
 
         return solve
 
-    def _across(self, total: float, ridge: Array, slopes: Array) -> tuple[Operator, Array]:
+    def _across(
+        self, total: float, ridge: Array, slopes: Array, free: np.ndarray
+    ) -> tuple[Operator, Array]:
         """The inverse of total · covariance + ridge, and that matrix times the slopes."""
-        if (covariance := self.covariance) is None:
+        if not self.correlated:
             diagonal = total * self.variances + ridge
-            return lambda vector: vector / diagonal, diagonal * slopes
+            inverse = free / diagonal
+            return lambda vector: inverse * vector, diagonal * slopes
+        covariance = self._covariance
         if self._factored is None or (ridge.any() and not 0.8 < self._factored[0] / total < 1.25):
             added = DAMPING * covariance.diagonal() + ridge / total
             self._factored = total, solver_of(covariance + np.diag(added))
@@ -103,7 +113,7 @@ def _means(X: Array) -> Array:
     return np.ones(len(X), X.dtype) @ X / len(X)
 
 
-def _covariance(X: Array, count: int) -> tuple[Array, float]:
-    """Of `count` rows like these, and the misfit that sampling leaves in it."""
+def _estimate(X: Array, count: int) -> tuple[Array, float]:
+    """The covariance of `count` rows like these, and the misfit that sampling leaves in it."""
     means = _means(X)
     return denoised(X.T @ X / len(X) - np.outer(means, means), 1 / len(X) - 1 / count)

@@ -4,7 +4,7 @@ import numpy as np
 
 from solvers.arrays import Array
 
-PAIRED_ROWS = 192  # enough to measure a misfit to about 0.02
+PAIRS = 96  # of rows: enough to measure a misfit to about 0.03
 
 
 def misfit(X: Array, variances: Array) -> float:
@@ -12,12 +12,14 @@ def misfit(X: Array, variances: Array) -> float:
 
     It is about the share of the gap that a step leaves by taking the columns as uncorrelated.
     """
-    half = min(len(X), PAIRED_ROWS) // 2
-    centred = (X[:half] - X[-half:]) / np.sqrt(variances, dtype=X.dtype)
+    count = min(len(X) // 2, PAIRS)
+    first = np.arange(count) * (len(X) // count)
+    # Differences of neighbours have no mean, even if the rows are sorted.
+    centred = (X[first] - X[first + 1]) / np.sqrt(variances, dtype=X.dtype)
     products = centred @ centred.T
-    size = products.trace() / half
+    size = products.trace() / count
     np.fill_diagonal(products, 0)
-    return float(np.vdot(products, products) / (half**2 - half) * X.shape[1] / size**2 - 1)
+    return float(np.vdot(products, products) / (count**2 - count) * X.shape[1] / size**2 - 1)
 
 
 def denoised(covariance: Array, noise: float) -> tuple[Array, float]:

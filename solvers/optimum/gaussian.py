@@ -1,4 +1,6 @@
-"""The first try at a large smooth problem: L-BFGS from the Hessian of Gaussian columns."""
+"""The first try at a large problem: L-BFGS from the Hessian of Gaussian columns."""
+
+from dataclasses import replace
 
 import numpy as np
 
@@ -28,21 +30,25 @@ def gaussian_descent(
     if len(rare_rows) > 2 * size:
         return point, False
     columns, proof = Columns(problem, sample, rare, rare_rows), Proof(problem, rows, rare_rows)
+    if (l1 := problem.penalty.l1) is not None and columns.correlated:
+        return point, False
     # A sampled Hessian's step leaves about width / size of the gap, so these may leave thrice that.
     slow = min(max(3 * width / size, 0.05), 0.5)
-    guide, gaps, proofs = InverseGuide(columns.inverse(point)), [np.inf], 0
+    guide, gaps, proofs = InverseGuide(np.copy), [np.inf], 0
     for steps in range(MAX_STEPS):
         if problem.separates(point):
             break
-        if steps and gaps[-1] > SETTLED:
-            guide.restart(columns.inverse(point), forget=gaps[-1] > 10 * FAR)
-        step = guide.step(point)
+        face = replace(point, gradient=problem.slope(point))  # while no sign changes, it is smooth
+        if gaps[-1] > SETTLED or l1 is not None:
+            free = np.logical_or(point.beta[1:], face.gradient[1:]) | (l1 is None)
+            guide.restart(columns.inverse(point, free), forget=gaps[-1] > 10 * FAR)
+        step = _keeping_signs(face, guide.step(face), l1)
         descent, allowed = problem.descent(point, step), tol * point.objective
         gaps.append(gap := descent / (2 * point.objective))
         if not gap > 0 or (steps > (1 if gap < FAR else 5) and gap > 3 * slow**2 * gaps[-3]):
             break
         expected = proof.expected(point, descent / 2)
-        if not point.rough and expected < REACH * allowed:
+        if not point.rough and expected < REACH * allowed and not point.drops_a_term(step):
             bound, proofs = proof.bound(point, descent / 2, allowed), proofs + 1
             if not allowed < bound < 100 * allowed or proofs == 3:
                 return point, bound <= allowed
@@ -52,7 +58,7 @@ def gaussian_descent(
         if not point.beta[1:].any():
             step = _discriminant(point, step, descent)
         elif gap > 3 * FAR:
-            step = sample.rescaled(problem, point, guide, step)
+            step = _keeping_signs(face, sample.rescaled(problem, face, guide, step), l1)
         if (following := problem.advance(point, step, problem.descent(point, step))) is None:
             break
         if gap > SETTLED and point.objective - following.objective < descent / 10:
@@ -60,6 +66,14 @@ def gaussian_descent(
         guide.learn(following.beta - point.beta, following.gradient - point.gradient)
         point = following
     return point, False
+
+
+def _keeping_signs(face: Point, step: Array, l1: Array | None) -> Array:
+    """Under L1 a coefficient stops at 0, and leaves it only downhill."""
+    if l1 is None:
+        return step
+    signs = np.sign(np.where(face.beta == 0, -face.gradient, face.beta))
+    return np.where((l1 > 0) & ((face.beta + step) * signs <= 0), -face.beta, step)
 
 
 def _discriminant(point: Point, step: Array, descent: float) -> Array:

@@ -102,6 +102,13 @@ class Problem(Generic[Data]):
             slope += l1.dot(np.abs(point.beta + step) - np.abs(point.beta))
         return -float(slope)
 
+    def slope(self, point: Point) -> Array:
+        """The shortest subgradient of the objective."""
+        if self.penalty.smooth:
+            return point.gradient
+        ridge = 0 if self.penalty.l2 is None else self.penalty.l2 * point.beta
+        return self.penalty.residual(point.beta, point.gradient - ridge)
+
     def advance(self, point: Point, step: Array, descent: float) -> Point | None:
         """The first of ever shorter steps that lowers the objective enough, if any does."""
         self.steps += 1

@@ -1,4 +1,4 @@
-"""Bounds on the gap of a smooth problem, from as few rows as the gap in hand allows."""
+"""Bounds on the gap, from as few rows as the gap in hand allows."""
 
 import numpy as np
 
@@ -13,7 +13,10 @@ REACH = 2  # times the planned rows still cost less than one more pass in double
 
 
 class Proof:
-    """The Hessian of any of the rows lies below that of all of them, and so does the ridge."""
+    """The Hessian of any of the rows lies below that of all of them, and so does the ridge.
+
+    An L1 penalty lies above its tangent, so the shortest subgradient serves as the gradient.
+    """
 
     def __init__(
         self, problem: Problem[StreamedRows], rows: StreamedRows, needed: np.ndarray
@@ -45,7 +48,8 @@ class Proof:
         curvature = Curvature.measure(self.problem, self._heavy(point, size), point)
         if curvature.below is None:
             return np.inf
-        squared = float(point.gradient.dot(solver_from(curvature.below)(point.gradient)))
+        slope = self.problem.slope(point)
+        squared = float(slope.dot(solver_from(curvature.below)(slope)))
         # No leverage exceeds 1, so the step shifts no probability by over this share of its weight.
         if (shift := (squared / curvature.weights.min()) ** 0.5) <= 0.25:
             return float(squared / 2 / (1 - shift))
@@ -54,15 +58,17 @@ class Proof:
     def _by_ridge(self, point: Point) -> float:
         """`_ridge_gap` but for the intercept."""
         l2 = self.problem.penalty.l2
-        return np.inf if l2 is None else float(np.sum(point.gradient[1:] ** 2 / l2[1:])) / 2
+        return (
+            np.inf if l2 is None else float(np.sum(self.problem.slope(point)[1:] ** 2 / l2[1:])) / 2
+        )
 
     def _ridge_gap(self, point: Point) -> float:
         """With no Hessian: some rows bend the intercept, and the ridge alone the slopes."""
         l2, sample = self.problem.penalty.l2, self._heavy(point, 256)
         assert l2 is not None
-        weights = sample.weights(point)
-        shifts = weights * sample.rows.flip * (-point.gradient[0] / (weights.sum() + l2[0]))
-        left = point.gradient + sample.rows.summed(shifts)
+        weights, slope = sample.weights(point), self.problem.slope(point)
+        shifts = weights * sample.rows.flip * (-slope[0] / (weights.sum() + l2[0]))
+        left = slope + sample.rows.summed(shifts)
         bent = l2 > 0  # of a free intercept's gradient, the shifts leave nothing
         return float(np.sum(left[bent] ** 2 / l2[bent])) / 2 + divergence(sample, point, shifts)
 

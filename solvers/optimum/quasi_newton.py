@@ -3,6 +3,7 @@
 import numpy as np
 
 from solvers.arrays import Array
+from solvers.optimum.columns import TALL
 from solvers.optimum.curvature import Curvature
 from solvers.optimum.gaussian import gaussian_descent
 from solvers.optimum.guides import guide_from
@@ -23,7 +24,7 @@ def descend(
     """The last point and whether it is within `tol`. In any trouble it leaves the job to Newton."""
     problem: Problem[StreamedRows] = Problem(DraftRows(rows), penalty, exact=rows)
     sampler, point = Sampler(rows), None
-    if penalty.smooth:
+    if penalty.smooth or len(rows.X) <= TALL * rows.X.shape[1]:
         point = _first_point(problem, warm, cold)
         point, converged = gaussian_descent(problem, rows, point, tol)
         if converged:

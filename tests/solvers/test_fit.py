@@ -172,7 +172,7 @@ def test_bad_arguments(arguments, message):
         fit(**{"X": X, "y": Y} | arguments)
 
 
-@pytest.mark.parametrize("shape", [(50, 3), (40_000, 8), (20, 60)])
+@pytest.mark.parametrize("shape", [(50, 3), (40_000, 8), (9000, 250), (20, 60)])
 @pytest.mark.parametrize("value", [np.nan, np.inf, -np.inf])
 @pytest.mark.parametrize("l1", [0, 1e9])
 def test_one_bad_cell_is_found(shape, value, l1):
