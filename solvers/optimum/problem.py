@@ -6,7 +6,7 @@ from typing import Generic, Protocol, TypeVar
 import numpy as np
 
 from solvers.arrays import Array
-from solvers.optimum.rows import row_losses
+from solvers.optimum.rows import row_misses
 from solvers.penalties import Penalty
 
 SUFFICIENT_DECREASE = 1e-4
@@ -51,7 +51,7 @@ class Point:
         if chosen is None and self.known_misses is not None:
             return self.known_misses
         scores = self.scores if chosen is None else self.scores[chosen]
-        return row_losses(scores)[1].astype(np.float64, copy=False)
+        return row_misses(scores).astype(np.float64, copy=False)
 
 
 @dataclass(slots=True)
@@ -101,6 +101,13 @@ class Problem(Generic[Data]):
         if (l1 := self.penalty.l1) is not None:
             slope += l1.dot(np.abs(point.beta + step) - np.abs(point.beta))
         return -float(slope)
+
+    def slope(self, point: Point) -> Array:
+        """The shortest subgradient of the objective."""
+        if self.penalty.smooth:
+            return point.gradient
+        ridge = 0 if self.penalty.l2 is None else self.penalty.l2 * point.beta
+        return self.penalty.residual(point.beta, point.gradient - ridge)
 
     def advance(self, point: Point, step: Array, descent: float) -> Point | None:
         """The first of ever shorter steps that lowers the objective enough, if any does."""

@@ -3,48 +3,51 @@
 import numpy as np
 
 from solvers.arrays import Array
+from solvers.optimum.columns import TALL
 from solvers.optimum.curvature import Curvature
-from solvers.optimum.diagonal import diagonal_descent
+from solvers.optimum.gaussian import gaussian_descent
 from solvers.optimum.guides import guide_from
 from solvers.optimum.problem import Point, Problem
-from solvers.optimum.rows import StreamedRows
+from solvers.optimum.rows import DraftRows, StreamedRows
 from solvers.optimum.sampling import FAR, Sampler
 from solvers.penalties import Penalty, penalty_with
 
 MAX_STEPS = 40
 STALE = 0.15  # the drift of the weights that calls for a new Hessian
+FAR_FOR_OUTLIERS = 1e-6  # the gap down to which their losses are far from quadratic
 SLOW = 0.2  # a step that leaves this share of the gap calls for a better one
-WIDE_ROW = 64  # columns from which steps without a Hessian are tried first
 
 
 def descend(
-    rows: StreamedRows,
-    penalty: Penalty,
-    warm: Array | None,
-    cold: Array,
-    tol: float,
-    *,
-    certify: bool = True,
+    rows: StreamedRows, penalty: Penalty, warm: Array | None, cold: Array, tol: float
 ) -> tuple[Problem[StreamedRows], Point, bool]:
     """The last point and whether it is within `tol`. In any trouble it leaves the job to Newton."""
-    problem = Problem(rows.draft(), penalty, exact=rows)
-    sampler = Sampler(rows)
-    sampled = _sampled_start(penalty, sampler, cold) if warm is None else None
-    point, converged = problem.start(warm if sampled is None else sampled, cold), False
-    if not np.isfinite(point.gradient).all():  # what overflows in single precision may be sound
-        point = problem.sharpened(point, cold)
-    if sampled is None and penalty.smooth and rows.X.shape[1] >= WIDE_ROW:
-        point, converged = diagonal_descent(problem, rows, point, tol, certify=certify)
-    if not converged:
-        point, converged = _quasi_newton(problem, sampler, point, tol, certify=certify)
-    return problem, problem.sharpened(point, cold) if certify else point, converged
+    problem: Problem[StreamedRows] = Problem(DraftRows(rows), penalty, exact=rows)
+    sampler, point = Sampler(rows), None
+    if penalty.smooth or len(rows.X) <= TALL * rows.X.shape[1]:
+        point = _first_point(problem, warm, cold)
+        point, converged = gaussian_descent(problem, rows, point, tol)
+        if converged:
+            return problem, point, True
+    far = warm is None and problem.steps <= 1
+    sampled = _sampled_start(penalty, sampler, cold) if far else None
+    if point is None or sampled is not None:
+        point = _first_point(problem, warm if sampled is None else sampled, cold)
+    point, converged = _quasi_newton(problem, sampler, point, tol, certify=True)
+    return problem, problem.sharpened(point, cold), converged
+
+
+def _first_point(problem: Problem[StreamedRows], warm: Array | None, cold: Array) -> Point:
+    point = problem.start(warm, cold)
+    # What overflows in single precision may be sound.
+    return point if np.isfinite(point.gradient).all() else problem.sharpened(point, cold)
 
 
 def _quasi_newton(
     problem: Problem[StreamedRows], sampler: Sampler, point: Point, tol: float, *, certify: bool
 ) -> tuple[Point, bool]:
     curvature, rechecked = None, False
-    last_descent, slow_steps = np.inf, 0
+    last_descent, slow_steps, slow_guides = np.inf, 0, 0
     for _ in range(MAX_STEPS):
         if problem.separates(point):
             break
@@ -78,10 +81,11 @@ def _quasi_newton(
                 break
         slow_steps += descent > SLOW * last_descent
         if slow_steps >= 2:
-            sampler.enlarge()
-            curvature = None
+            curvature, slow_guides = None, slow_guides + 1
+            if sampler.norms is None or slow_guides > 2:  # outliers mostly need only new weights
+                sampler.enlarge()
             continue
-        if descent > FAR * point.objective:
+        if descent > (FAR if sampler.norms is None else FAR_FOR_OUTLIERS) * point.objective:
             step = curvature.sample.rescaled(problem, point, guide, step)
             descent = problem.descent(point, step)
         if (following := problem.advance(point, step, descent)) is None:
@@ -95,16 +99,15 @@ def _measure(problem: Problem[StreamedRows], sampler: Sampler, point: Point) -> 
     """A sampled Hessian. A sample that misrepresents the data is replaced."""
     while True:
         sample = sampler.draw(point)
+        even = sampler.norms is None and not sample.complete
+        if even and sample.is_uneven(weights := sample.weights(point)):
+            sampler.favour_leverage(problem.rows, weights)
+            continue
         curvature = Curvature.measure(problem, sample, point)
-        if sample.complete:
-            return curvature
         hopeless = problem.penalty.absent and sample.size > 50 * len(point.beta)
-        if sampler.norms is None and sample.is_uneven(curvature.weights):
-            sampler.favour_leverage(problem.rows, curvature.gram)
-        elif curvature.definite or curvature.single or hopeless:
+        if sample.complete or curvature.definite or curvature.single or hopeless:
             return curvature
-        else:
-            sampler.enlarge()
+        sampler.enlarge()
 
 
 def _sampled_start(penalty: Penalty, sampler: Sampler, cold: Array) -> Array | None:
@@ -115,8 +118,10 @@ def _sampled_start(penalty: Penalty, sampler: Sampler, cold: Array) -> Array | N
     rows = sampler.sample.rows
     # The sample's optimum is several times this far from the true one anyway.
     tol = width / rows.cold_loss(cold) / 4
-    small = sample_penalty(penalty, rows, stride)
-    return descend(rows, small, None, cold, tol, certify=False)[1].beta
+    penalty, smaller = sample_penalty(penalty, rows, stride), Sampler(rows)
+    problem: Problem[StreamedRows] = Problem(DraftRows(rows), penalty, exact=rows)
+    point = _first_point(problem, _sampled_start(penalty, smaller, cold), cold)
+    return _quasi_newton(problem, smaller, point, tol, certify=False)[0].beta
 
 
 def sample_penalty(penalty: Penalty, rows: StreamedRows, stride: float) -> Penalty:

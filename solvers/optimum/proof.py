@@ -1,0 +1,84 @@
+"""Bounds on the gap, from as few rows as the gap in hand allows."""
+
+import numpy as np
+
+from solvers.optimum.curvature import Curvature, divergence
+from solvers.optimum.problem import Point, Problem
+from solvers.optimum.quadratic import solver_from
+from solvers.optimum.rows import StreamedRows, row_weights
+from solvers.optimum.sampling import Sample, spread_rows
+
+PASS_COST = 24  # of a cell in single precision, in multiplications of a Hessian
+REACH = 2  # times the planned rows still cost less than one more pass in double precision
+
+
+class Proof:
+    """The Hessian of any of the rows lies below that of all of them, and so does the ridge.
+
+    An L1 penalty lies above its tangent, so the shortest subgradient serves as the gradient.
+    """
+
+    def __init__(
+        self, problem: Problem[StreamedRows], rows: StreamedRows, needed: np.ndarray
+    ) -> None:
+        """The `needed` rows are in every Hessian."""
+        self.problem, self.rows, self.needed = problem, rows, needed
+        count, width = rows.X.shape
+        # Rows beyond one a column are spare, and the bound is about count / spare times the gap.
+        # The planned ones cost about as much as one more pass.
+        self.least = max(width // 8, 64)
+        self.planned = max(self.least, min(count // 8, PASS_COST * count // width))
+
+    def expected(self, point: Point, gap: float) -> float:
+        """The bound that the ridge or the planned rows should give, at an estimated gap."""
+        return min(self._by_ridge(point), gap * len(self.rows.X) / self.planned)
+
+    def bound(self, point: Point, gap: float, allowed: float) -> float:
+        """Within `allowed` only if that is proved, and infinite if the rows prove nothing."""
+        if (bound := self._by_ridge(point)) <= allowed:
+            bound = self._ridge_gap(point)
+        count, width = self.rows.X.shape
+        spare = max(count * gap / allowed, self.least)
+        while bound > allowed and spare <= REACH * self.planned:
+            bound = self._hessian_gap(point, width + int(1.25 * spare))
+            spare *= 2 * bound / allowed
+        return bound
+
+    def _hessian_gap(self, point: Point, size: int) -> float:
+        curvature = Curvature.measure(self.problem, self._heavy(point, size), point)
+        if curvature.below is None:
+            return np.inf
+        slope = self.problem.slope(point)
+        squared = float(slope.dot(solver_from(curvature.below)(slope)))
+        # No leverage exceeds 1, so the step shifts no probability by over this share of its weight.
+        if (shift := (squared / curvature.weights.min()) ** 0.5) <= 0.25:
+            return float(squared / 2 / (1 - shift))
+        return curvature.duality_gap(self.problem, point)
+
+    def _by_ridge(self, point: Point) -> float:
+        """`_ridge_gap` but for the intercept."""
+        l2 = self.problem.penalty.l2
+        return (
+            np.inf if l2 is None else float(np.sum(self.problem.slope(point)[1:] ** 2 / l2[1:])) / 2
+        )
+
+    def _ridge_gap(self, point: Point) -> float:
+        """With no Hessian: some rows bend the intercept, and the ridge alone the slopes."""
+        l2, sample = self.problem.penalty.l2, self._heavy(point, 256)
+        assert l2 is not None
+        weights, slope = sample.weights(point), self.problem.slope(point)
+        shifts = weights * sample.rows.flip * (-slope[0] / (weights.sum() + l2[0]))
+        left = slope + sample.rows.summed(shifts)
+        bent = l2 > 0  # of a free intercept's gradient, the shifts leave nothing
+        return float(np.sum(left[bent] ** 2 / l2[bent])) / 2 + divergence(sample, point, shifts)
+
+    def _heavy(self, point: Point, size: int) -> Sample:
+        """Rows of much weight, each standing for itself alone."""
+        count = len(self.rows.X)
+        some = row_weights(point.misses(slice(None, None, 1 + count // 1000)))
+        share = some.sum() ** 2 / some.dot(some) / len(some)  # of the rows, that carry the weight
+        chosen = spread_rows(count, int(np.fmin(1.2 * size / share, count)))
+        order = np.argpartition(np.abs(point.scores[chosen]), min(size, len(chosen)) - 1)
+        chosen = np.sort(np.append(chosen[order[:size]], self.needed))
+        chosen = chosen[np.append(True, chosen[1:] > chosen[:-1])]  # no row may count twice
+        return Sample(self.rows.subset(chosen), chosen, 1.0)
