@@ -48,7 +48,7 @@ class _Module(ModuleType):
         self.__spec__ = ModuleSpec(name, None)
 
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("__"):
+        if name.startswith("__") and name != "__all__":  # importlib and inspect probe for these
             raise AttributeError(name)
         return _Name(self, name) if name in _UNUSED[self.__name__] else _real(self, name)
 

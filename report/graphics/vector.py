@@ -91,6 +91,7 @@ def _paint_state(own: Style) -> list[str]:
 _colour = lru_cache(parse_color)
 
 
+@lru_cache(1024)
 def _transforms(transform: str) -> list[str]:
     operators = []
     for name, arguments in re.findall(r"(\w+)\(([^)]*)\)", transform):

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
-from operator import attrgetter
+from itertools import takewhile
 
 from report.errors import InputError
 from report.facts import Supplier
@@ -102,5 +102,4 @@ def _work_ahead(document: Document, printer: Printer | None, computing: Callable
     if printer:
         printer.lacking()
     # Only while there is nothing else to do: a third of them are in branches that are not taken.
-    likeliest = sorted(document.sources.constant_formulas, key=attrgetter("conditions"))
-    document.formulas.prefetch((f.tex, f.display) for f in likeliest if computing())
+    document.formulas.prefetch(takewhile(lambda _: computing(), document.sources.constant_formulas))

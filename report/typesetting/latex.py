@@ -54,7 +54,6 @@ _SPANS = re.compile(
     """,
     re.VERBOSE | re.DOTALL,
 )
-_CONDITION = re.compile(r"\{%[-+]?\s*(end)?(?:if|macro)\b")
 _LABEL = re.compile(r"\{#([^\W\d][\w:.-]*)\}")
 _HEADING = re.compile(r"[> ]*#{1,6}[ \t].*\0[ \t#]*(\n|\Z)|.+\0[ \t]*\n *(=+|-+) *\Z")
 UNNUMBERED = '<a class="unnumbered"></a>'
@@ -64,17 +63,9 @@ _REFUSALS = {
 }
 
 
-class Constant(NamedTuple):
-    """A formula without Jinja2 in it."""
-
-    conditions: int  # how many it lies under, each of which makes it less likely to be shown
-    tex: str
-    display: bool
-
-
 class Prepared(NamedTuple):
     source: str
-    constant_formulas: list[Constant]
+    constant_formulas: list[tuple[str, bool]]  # TeX without Jinja2 in it, and whether displayed
 
 
 @lru_cache(128)
@@ -100,8 +91,7 @@ def prepare(source: str, name: str) -> Prepared:
 class _Scanner:
     def __init__(self, source: str, bibliography: tuple[str, ...]) -> None:
         self.notation = pandoc.Pandoc(source, bibliography, self.scan)
-        self.constant: list[Constant] = []
-        self._conditions = 0
+        self.constant: list[tuple[str, bool]] = []
         self.position = 0  # in the whole source, of what is being replaced
 
     def scan(self, text: str, at: int = 0, code: dict[int, tuple[int, str]] | None = None) -> str:
@@ -134,8 +124,6 @@ class _Scanner:
             label, classes, _ = parse_attributes(match[0])
             return f'<a id="{label}"></a>' * bool(label) + UNNUMBERED * ("unnumbered" in classes)
         if match["skip"]:
-            if condition := _CONDITION.match(match[0]):
-                self._conditions += -1 if condition[1] else 1
             return match[0]
         if match["code"]:
             return as_typed(match[0])
@@ -162,7 +150,7 @@ class _Scanner:
             tex = re.sub(rf"\n(?: *>){{1,{depth}}}", "\n", tex)
         parts = re.split(f"({_JINJA})", tex)
         if len(parts) == 1:
-            self.constant.append(Constant(self._conditions, tex, bool(displayed)))
+            self.constant.append((tex, bool(displayed)))
             # A literal compiles much faster than a call block.
             return f"{{{{ formula({bool(displayed)}, {literal(tex)}) }}}}"
         parts[::2] = [re.sub(r"\{(?=[{#%]|\Z)", OPENING_BRACE, part) for part in parts[::2]]

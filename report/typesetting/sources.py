@@ -17,7 +17,7 @@ from report.settings.locations import TEMPLATES
 from report.settings.problems import posed_problems
 from report.settings.text_files import as_text
 from report.storage.cache import read_with_state
-from report.typesetting.latex import Constant, prepare, unclosed_comment
+from report.typesetting.latex import prepare, unclosed_comment
 from report.typesetting.overrides import (
     check_extension,
     declared_chapter,
@@ -48,7 +48,7 @@ class Sources(BaseLoader):
         self._contents: dict[Path, bytes] = {}
         self.texts: dict[str, str] = {}
         self.replaced: set[str] = set()  # the names that the instructor's folder supplied
-        self.constant_formulas: list[Constant] = []
+        self.constant_formulas: list[tuple[str, bool]] = []
 
     def get_source(
         self, environment: Environment, name: str

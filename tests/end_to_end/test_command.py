@@ -163,6 +163,30 @@ def test_without_pango_the_html_is_still_written(reference, tmp_path):
     assert page.split() == link.sub(b"", whole).split()
 
 
+def test_after_an_edit_the_worker_prints_what_a_cold_build_does(tmp_path):
+    def build(sentence, *more):
+        override = f'{{% extends "bundled/ko/b.md" %}}{{% block code %}}{sentence}{{% endblock %}}'
+        write(tmp_path, {"t/ko/b.md": override})
+        return logitlab("build", *SHORT, "--templates=t", *more, cwd=tmp_path)
+
+    build("처음")
+    assert build("뷁 $x_9$").returncode == build("뷁 $x_9$", "--no-cache", "--out=cold").returncode
+    assert "report.pdf" in contents(tmp_path / "cold")
+    assert contents(tmp_path / "out") == contents(tmp_path / "cold")
+
+    write(tmp_path, {"weasyprint.py": "raise OSError('cannot load library libpango-1.0-0')"})
+    done = build("마지막", "--format=pdf")
+    assert (done.returncode, "Pango" in done.stderr) == (2, True)
+    assert "마지막" in (tmp_path / "out" / "report.html").read_text("utf-8")
+
+
+def test_a_reader_that_leaves_early_is_no_error():
+    command = [sys.executable, "-m", "report", "template"]
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as ran:
+        ran.stdout.close()
+        assert ran.stderr.read() == b""
+
+
 def test_init_overwrites_nothing(tmp_path):
     mine = {"lab/templates/ko/data.md": "# 내 것", "lab/.gitignore": "mine"}
     write(tmp_path, mine)

@@ -71,7 +71,7 @@ class ClassSet:
 
     def _solve(self, hands: Crew, course: Course, pending: list[Student]) -> list[Key]:
         """All of them before any is written, so that a refusal leaves nothing behind."""
-        progress(f"Drawing and solving {len(pending)} variants")
+        progress(f"Drawing and solving the variants ({len(pending)})")
         keys = []
         for key in hands.each(solve_student, ((course, one, self._recipe) for one in pending)):
             if old := self._keys.get(key.id):

@@ -6,6 +6,7 @@ from report.course.classset.collisions import check_distinct
 from report.course.classset.jobs import solve_student
 from report.course.classset.notebook import starter_notebook
 from report.course.classset.roster import Student
+from report.course.classset.sheets import Memory
 from report.course.classset.variants import data_csv, draw_variant, find_variant
 from report.course.classset.worksheet import given_facts
 from report.course.grading.method import mark_method
@@ -147,3 +148,12 @@ def test_lambda_is_scaled_to_the_sample(tmp_path):
     drawn = [draw_variant(course, str(number), 0).lam for number in range(50)]
     assert 0.49 < min(drawn) < 0.6
     assert 1.7 < max(drawn) <= 2
+
+
+def test_students_share_only_what_the_last_one_used():
+    memory = Memory()
+    for student in range(3):
+        memory.next_student()
+        assert memory.remembered("formula", lambda student=student: student) == 0
+        memory.put(f"figure {student}", student)
+    assert [memory.get(f"figure {student}") for student in range(3)] == [None, 1, 2]
