@@ -27,12 +27,16 @@ def measure(*arguments: object) -> tuple[float, float, int]:
     return seconds, sum(os.times()[2:4]) - sum(before[2:4]), peak
 
 
-def run_class(folder: Path, students: int, jobs: int) -> tuple[float, float, int]:
-    """From Moodle's grading worksheet, so the zip of handouts is made too."""
-    folder.mkdir()
+def write_roster(folder: Path, students: int) -> None:
+    """Moodle's grading worksheet, so the zip of handouts is made too."""
     header = "Identifier,Full name,ID number,Status,Grade,Maximum grade,Last modified (grade)\n"
     rows = (f"Participant {n},학생 {n},{n:06},Submitted,,10.00,-\n" for n in range(1, students + 1))
     (folder / "roster.csv").write_text(header + "".join(rows), encoding="utf-8")
+
+
+def run_class(folder: Path, students: int, jobs: int) -> tuple[float, float, int]:
+    folder.mkdir()
+    write_roster(folder, students)
     return measure("class", folder / "roster.csv", "--jobs", jobs, "--out", folder)
 
 
