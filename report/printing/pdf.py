@@ -3,6 +3,7 @@
 import contextlib
 import logging
 import re
+import threading
 from collections.abc import Iterator
 from functools import partial
 from typing import Any
@@ -27,6 +28,8 @@ from report.printing.text_layer import TextLayer
 _HARMLESS = re.compile(
     "^(Ignored|Unknown rule|Invalid or unsupported selector)|media type|required alt"
 )
+# What is rebound in WeasyPrint holds for every thread.
+_one_at_a_time = threading.Lock()
 
 
 class _Fetcher(URLFetcher):  # type: ignore[misc]
@@ -54,6 +57,7 @@ def write_pdf(html: str, art: dict[str, VectorImage], fonts: dict[str, bytes]) -
         piece.name, piece.layer = f"art{number}", layer
     options = {"pdf_variant": "pdf/ua-1", "full_fonts": True, "cache": dict(art)}
     with (
+        _one_at_a_time,
         _logs_as_errors(),
         font_configuration() as configuration,
         floating_figures(),

@@ -1,6 +1,7 @@
 """Whatever only saves time is judged by WeasyPrint without it."""
 
 import random
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import nullcontext
 from itertools import pairwise
 
@@ -72,8 +73,7 @@ def page(seed):
     return "".join(parts)
 
 
-def printed(body, sheet):
-    """The letters of each page with their places, and its picture."""
+def as_pdf(body, sheet=""):
     fonts = {}
 
     def address(content):
@@ -84,8 +84,13 @@ def printed(body, sheet):
     html = (
         f'<!DOCTYPE html><html lang="ko"><title>t</title><style>{faces}{BASE}{sheet}</style>{body}'
     )
+    return pdf.write_pdf(html, {}, fonts)
+
+
+def printed(body, sheet):
+    """The letters of each page with their places, and its picture."""
     pages = []
-    for sheet_of_paper in pypdfium2.PdfDocument(pdf.write_pdf(html, {}, fonts)):
+    for sheet_of_paper in pypdfium2.PdfDocument(as_pdf(body, sheet)):
         text = sheet_of_paper.get_textpage()
         letters = [
             (text.get_text_range(i, 1), text.get_charbox(i)) for i in range(text.count_chars())
@@ -128,3 +133,9 @@ def test_justified_lines_end_at_the_margin(seed):
 def test_a_space_may_follow_a_letter_of_a_fallback_font():
     [(letters, _)] = printed("<p>汉 汉 ∇ ∇", "")
     assert "".join(letter for letter, _ in letters).startswith("汉汉∇∇")
+
+
+def test_threads_do_not_mix_their_fonts():
+    bodies = [f"<p>{f'{word} ' * 300}" for word in ("기울기", "회귀분석", "손실", "벌점")]
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(as_pdf, bodies)) == list(map(as_pdf, bodies))
