@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike
 from solvers.arrays import Array
 from solvers.optimum.inputs import checked_amount, checked_data
 from solvers.optimum.newton import FINEST_TOL
+from solvers.optimum.outliers import despite_outliers
 from solvers.optimum.softmax.shifts import as_reported
-from solvers.optimum.tall import solve_tall, stacked
+from solvers.optimum.tall import Solution, solve_tall, stacked
 from solvers.optimum.wide import solve_wide
 from solvers.penalties import penalty_with
 
@@ -58,10 +59,16 @@ def fit(
     weights[0], weights[1:] = bool(penalise_intercept), 1
     penalty = penalty_with(l1 * weights if l1 else None, l2 * weights if l2 else None)
     beta = None if start is None else _starting_point(start, X.shape[1], classes)
-    solve = solve_wide if X.shape[1] > len(X) else solve_tall
+    y = y if classes == 2 else y.astype(np.intp)
+
+    def solve(X: Array, y: np.ndarray, tol: float) -> Solution:
+        return (solve_wide if X.shape[1] > len(X) else solve_tall)(X, y, penalty, beta, tol)
+
     # A trial step may overflow; the line search then refuses it.
     with np.errstate(all="ignore"):
-        found = solve(X, y if classes == 2 else y.astype(np.intp), penalty, beta, tol)
+        found = solve(X, y, tol)
+        if found.doubtful or not found.converged:
+            found = despite_outliers(solve, X, y, penalty, found, tol)
     beta = found.beta if classes == 2 else as_reported(found.beta, penalty)
     beta.setflags(write=False)
     intercept = float(beta[0]) if classes == 2 else beta[0]

@@ -16,7 +16,7 @@ NEARLY_DONE = 1e-7  # a relative gap at which the Hessian still resolves a separ
 UNRESOLVED = 1e-13  # a relative gap below which nothing more will be proved
 NEARLY_DEPENDENT = 1e-10
 VANISHING = 1e-10  # a probability
-NO_GAP = 1e-22  # only rows of vanishing weight are still moving
+NO_GAP = 1e-22  # only rows of vanishing weight are still moving, which is final unless they are far
 
 
 class DependentColumnsError(Exception):
@@ -53,6 +53,9 @@ class Model(Protocol):
     def is_resolved(self) -> bool:
         """False if rounding could hide a direction in which only vanishing rows have curvature."""
 
+    def is_sound(self) -> bool:
+        """Whether the step is exact in every direction, however unequal their curvatures are."""
+
     def stretch(self, descent: float) -> float:
         """How much longer than the model's step the best one is expected to be."""
 
@@ -76,6 +79,9 @@ class TwoClassModel:
 
     def is_resolved(self) -> bool:
         return self.misses[self.misses.argmin()] > VANISHING or self.is_definite()
+
+    def is_sound(self) -> bool:
+        return self.is_definite()
 
     def stretch(self, descent: float) -> float:
         if self.problem.steps or self.weights[0] <= 0.2 or np.count_nonzero(self.point.beta[1:]):
@@ -115,6 +121,7 @@ def newton(
                     break
                 exists = True
             if exists and (gap <= NO_GAP or (gap <= tol and feasible)):
+                problem.doubtful = not (feasible and model.is_sound())
                 # The step is paid for already, and it squares the error. The finest tolerance
                 # also waits for rows of little weight, for as long as they keep settling.
                 reach = 0.0 if tol > FINEST_TOL else float(np.abs(change).max())

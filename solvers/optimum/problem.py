@@ -61,6 +61,7 @@ class Problem(Generic[Data]):
     steps: int = 0
     exact: Data | None = None  # while `rows` is a copy in single precision
     redundant: np.ndarray | None = None  # terms that are known to be sums of the others
+    doubtful: bool = False  # whether the stop would be wrong if outliers swamped the Hessian
 
     def sharpen(self) -> None:
         """Evaluate in double precision from now on. Best called just before the last step."""

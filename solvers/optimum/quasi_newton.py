@@ -73,6 +73,7 @@ def _quasi_newton(
             problem.sharpen()
         if near and not point.rough and not point.drops_a_term(step):
             if (gap := curvature.duality_gap(problem, point)) <= allowed:
+                problem.doubtful = not curvature.definite
                 return point, True
             if gap == np.inf and last_descent < np.inf and not rechecked:
                 curvature, rechecked = None, True  # some row's weight has moved a long way

@@ -12,7 +12,7 @@ import numpy as np
 from solvers.arrays import Array
 from solvers.optimum.basis import Balanced, independent_basis, probe, typical_values
 from solvers.optimum.newton import DependentColumnsError, TwoClassModel, newton
-from solvers.optimum.problem import Problem
+from solvers.optimum.problem import Loss, Point, Problem
 from solvers.optimum.quasi_newton import descend
 from solvers.optimum.rows import CopiedRows, Rows, StreamedRows
 from solvers.optimum.softmax.solve import solve_softmax
@@ -20,6 +20,7 @@ from solvers.penalties import Penalty
 
 SMALL_CELLS = 100_000
 QUASI_NEWTON_TOL = 1e-11  # exact Hessians take over below this
+FAR_SCORE = 1e60  # times the floor of a probability, it is no longer a negligible loss
 
 
 @dataclass(slots=True)
@@ -28,6 +29,7 @@ class Solution:
     objective: float
     converged: bool
     steps: int
+    doubtful: bool  # if so, `converged` holds only for data without far outliers
 
 
 def stacked(intercept: float | Array, coef: Array) -> Array:
@@ -48,6 +50,7 @@ def solve_tall(
     except DependentColumnsError:
         centre, basis = typical_values(X), independent_basis(X)
     found = solve((X - centre) @ basis, y, penalty, None, tol, is_separated, False)
+    found.doubtful = True  # outliers may have hidden a direction from the basis
     coef = basis @ found.beta[1:]
     found.beta = stacked(found.beta[0] - centre @ coef, coef)
     return found
@@ -84,7 +87,7 @@ def _solve(
             problem, TwoClassModel, point, tol, is_separated, check_dependence
         )
     point.beta[0] -= centre.dot(point.beta[1:])
-    return Solution(point.beta, point.objective, converged, problem.steps)
+    return _solution(point.beta, problem, point, converged)
 
 
 def _solve_classes(
@@ -108,7 +111,12 @@ def _solve_classes(
     )
     beta = problem.rows.by_class(point.beta).T
     beta[0] -= centre.dot(beta[1:])
-    return Solution(beta, point.objective, converged, problem.steps)
+    return _solution(beta, problem, point, converged)
+
+
+def _solution(beta: Array, problem: Problem[Loss], point: Point, converged: bool) -> Solution:
+    doubtful = problem.doubtful or point.scores.flat[point.scores.argmin()] < -FAR_SCORE
+    return Solution(beta, point.objective, converged, problem.steps, bool(doubtful))
 
 
 def _shifted(start: Array | None, centre: Array) -> Array | None:

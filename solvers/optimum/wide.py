@@ -1,5 +1,7 @@
 """More columns than rows: a penalised optimum lies in a small subspace, so solve it there."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from solvers.arrays import Array
@@ -12,6 +14,7 @@ from solvers.optimum.tall import Solution, solve_tall, stacked
 from solvers.penalties import Penalty, penalty_with
 
 ROUGH_TOL = 1e-3  # enough to tell which columns are missing
+UNEQUAL = 1e10  # squared lengths of rows, from which the way back may lose the longest one's score
 
 
 def solve_wide(
@@ -51,7 +54,7 @@ def _on_working_columns(
         excess = np.where(working[1:], 0, distance - 1e-12 * l1)
         if (missing := np.count_nonzero(excess > 0)) == 0:
             if aim == tol:
-                return Solution(beta, found.objective, found.converged, steps)
+                return replace(found, beta=beta, steps=steps)
             aim = tol
         room = max(32, np.count_nonzero(_used_terms(beta)))
         working[1 + np.argsort(-excess, kind="stable")[: min(missing, room)]] = True
@@ -75,6 +78,7 @@ def _in_row_space(
         reduced = solve_positive(kernel, centred @ start[1:]).T @ factor
         start = stacked(start[0] + centre @ start[1:], reduced.T)
     found = solve_tall(factor, y, _part_of(penalty, slice(len(X) + 1)), start, tol)
+    found.doubtful |= kernel.diagonal().max() > UNEQUAL * kernel.diagonal().min()
     coef = (solve_positive(kernel, factor @ found.beta[1:]).T @ centred).T
     found.beta = stacked(found.beta[0] - centre @ coef, coef)
     return found

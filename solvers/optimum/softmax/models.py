@@ -71,6 +71,12 @@ class DenseModel(_AtPoint):
     def is_resolved(self) -> bool:
         return self.chances.min() > VANISHING or self.is_definite()
 
+    def is_sound(self) -> bool:
+        if self.problem.penalty.smooth:
+            return self.is_definite()
+        terms = self.rows.terms  # L1 leaves the shifts flat, so the first class is held still
+        return is_definite(self.hessian[terms:, terms:], NEARLY_DEPENDENT)
+
 
 class ProductModel(_AtPoint):
     """For sizes whose Hessian is too large to hold."""
@@ -97,6 +103,9 @@ class ProductModel(_AtPoint):
         """An inexact step proves nothing, so the bound must."""
         bound = GapBound(self.problem, self.rows, self.point, 1)
         return bound.usable and bound.proves(self.point, np.inf)
+
+    def is_sound(self) -> bool:
+        return False
 
     def _diagonal(self) -> Array:
         weights = self.chances * np.abs(1 - self.chances)
