@@ -123,6 +123,10 @@ class Problem(Generic[Data]):
         hidden = reach < 0.01 or trial.objective <= point.objective * (1 + 1e-13)
         if hidden and descent < 1e-9 * point.objective:
             return trial
+        if (length := _first_wall(point.scores, change, descent)) < 0.5:
+            trial = self.at(point.beta + length * step)
+            if trial.objective <= point.objective * (1 + 1e-13) + noise:
+                return trial
         length = 0.5
         while 1e-3 < length * reach < np.inf:
             beta = point.beta + length * step
@@ -135,3 +139,13 @@ class Problem(Generic[Data]):
     def separates(self, point: Point) -> bool:
         """Whether the point classifies every row rightly, and so proves that no optimum exists."""
         return self.penalty.absent and self.rows.all_right(point.scores)
+
+
+def _first_wall(scores: Array, change: Array, descent: float) -> float:
+    """The length at which one vanished row's loss rises as fast as the rest falls.
+
+    Halving would stop short of it step after step, and no Hessian sees the row until it is there.
+    """
+    steep = change > abs(descent)
+    rises = np.log(descent / change[steep].astype(np.float64)) - scores[steep]
+    return float(np.min(rises / change[steep], where=rises > 2, initial=np.inf))
