@@ -43,9 +43,12 @@ class Columns:
         if not problem.penalty.absent and self.variances.max() < ALIKE * self.variances.min():
             self.variances[:] = self.variances.mean()
         self._X, self._rare, self._common = X, rare, ~rare if rare.any() else slice(None)
+        # Correlations matter only in the loss's share of the curvature; no weight exceeds a quarter.
+        l2 = problem.penalty.l2
+        share = 1.0 if l2 is None else 1 / (1 + 4 * np.min(l2[1:] / self.variances) / count)
         self.correlated = not rare.all() and (
-            count > TALL * width
-            or misfit(X[:, self._common], self.variances[self._common]) > MISFIT
+            share * count > TALL * width
+            or share**2 * misfit(X[:, self._common], self.variances[self._common]) > MISFIT
         )
         self._factored: tuple[float, Operator] | None = None
 
