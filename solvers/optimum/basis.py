@@ -8,6 +8,7 @@ from solvers.existence.separation import is_separated
 from solvers.optimum.inputs import BAD_VALUES
 
 PROBED_ROWS = 63
+OUTLYING = 1e7  # spreads: the square of less leaves the other rows some digits
 
 
 def probe(X: Array) -> Array:
@@ -55,7 +56,17 @@ class Balanced:
 
 
 def independent_basis(X: Array) -> Array:
-    """T such that XT has uncorrelated columns and, with the intercept, spans what X does."""
+    """T such that XT has uncorrelated columns and, with the intercept, spans what X does.
+
+    It is triangular, so that the columns with the farthest cells enter the fewest of XT's.
+    """
+    basis = _any_basis(X)
+    order = np.argsort(-np.ptp(X, axis=0) * np.linalg.norm(basis, axis=1), kind="stable")
+    basis[order] = np.linalg.qr(basis[order].T, mode="r").T
+    return basis
+
+
+def _any_basis(X: Array) -> Array:
     if (stride := len(X) // (2000 + 8 * X.shape[1])) > 1:
         # Some of the rows will do, if what is constant in them is constant in all.
         basis, cancelling = Balanced(X[::stride]).split()

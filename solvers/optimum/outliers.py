@@ -10,13 +10,14 @@ from dataclasses import replace
 import numpy as np
 
 from solvers.arrays import Array
-from solvers.optimum.basis import Balanced, probe
-from solvers.optimum.newton import FINEST_TOL
+from solvers.optimum.basis import OUTLYING, Balanced, probe
+from solvers.optimum.newton import FINEST_TOL, NEARLY_DEPENDENT
+from solvers.optimum.quadratic import ROUNDING, is_definite
 from solvers.optimum.softmax.solve import LARGEST_HESSIAN
 from solvers.optimum.tall import Solution
 from solvers.penalties import Penalty
 
-OUTLYING = 1e7  # spreads: the square of less leaves the other rows some digits
+FIRM = 7  # the log-odds between the likeliest class and the least likely
 RESOLVED = 1e11  # spreads up to which Newton finds where a vanishing row settles
 SWAMPING = 1e13  # times the curvature of the other rows
 # A row is left out, then drawn in to these distances, until it no longer changes the optimum.
@@ -44,30 +45,40 @@ def despite_outliers(
     resolves = doubtful.beta.ndim == 1 or doubtful.beta.size <= LARGEST_HESSIAN
     resolves &= not crowded
 
-    def holds(found: Solution, losses: Array, reaches: Array) -> bool:
-        mild = reaches.max() <= RESOLVED and losses.dot(reaches**2) <= SWAMPING * len(X)
-        return found.converged and (
-            not found.doubtful or (mild and (resolves or not reaches.any()))
-        )
+    def holds(found: Solution, shares: Array) -> bool:
+        """Whether it is the optimum, with the far rows at these shares of their distances."""
+        if not (found.converged and found.doubtful and shares.any()):
+            return found.converged
+        rows = offsets * shares[:, None]
+        margins = _margins(centre + rows, y[far], found.beta)
+        # A row on which every class has a chance hides nothing, unless it ties columns together.
+        firm = (np.ptp(margins, axis=1) < FIRM) & (not penalty.absent)
+        rows /= spread
+        rows = rows[:, np.abs(rows).max(axis=0) >= min(np.abs(rows).max(), OUTLYING**0.5)]
+        gram = rows[firm].T @ rows[firm] / len(X) + np.eye(rows.shape[1])
+        reaches = (np.abs(rows[~firm]) / np.sqrt(gram.diagonal())).max(axis=1)
+        mild = _losses(margins[~firm]).dot(reaches**2) <= SWAMPING * len(X)
+        mild &= reaches.max(initial=0) <= 2 * RESOLVED
+        return bool(resolves and mild and is_definite(gram, NEARLY_DEPENDENT))
 
-    if holds(doubtful, _losses(X[far], y[far], doubtful.beta), distances):
+    if holds(doubtful, np.ones(len(far))):
         return doubtful
     if penalty.absent and Balanced(X).is_separated(y):
         return replace(doubtful, converged=False)
     stages = np.zeros(len(far), np.intp)
     for _ in range(MOST_FITS):
-        reaches = np.minimum(REACHES[stages], distances)
-        if not (moved := reaches < distances).any():
+        shares = np.minimum(REACHES[stages] / distances, 1)
+        if not (moved := shares < 1).any():
             break
-        nearer, kept = X.copy(), np.delete(np.arange(len(X)), far[reaches == 0])
-        nearer[far[moved]] = (centre + offsets * (reaches / distances)[:, None])[moved]
+        nearer, kept = X.copy(), np.delete(np.arange(len(X)), far[shares == 0])
+        nearer[far[moved]] = (centre + offsets * shares[:, None])[moved]
         failed = stages == stages[moved].min()
         if np.array_equal(np.unique(y[kept]), np.unique(y)):
             found = solve(nearer[kept], y[kept], max(tol / 2, FINEST_TOL))
             steps += found.steps
-            losses = _losses(nearer[far], y[far], found.beta) * (reaches > 0)
-            if holds(found, losses, reaches):
-                actual = _losses(X[far], y[far], found.beta)
+            if holds(found, shares):
+                losses = _losses(_margins(nearer[far], y[far], found.beta)) * (shares > 0)
+                actual = _losses(_margins(X[far], y[far], found.beta))
                 # Moving a row back scales its dual variable down, which costs at most its entropy.
                 middle = np.abs(found.beta[0] + centre @ found.beta[1:]).max()
                 gaps = moved * (actual + losses * (2 * middle - np.log(losses + 1e-300)))
@@ -104,13 +115,15 @@ def _lower_middle(values: Array) -> Array:
     return middle
 
 
-def _losses(X: Array, y: np.ndarray, beta: Array) -> Array:
-    """Each row's, at the worst that the rounding of its scores allows."""
-    scores = beta[0] + X @ beta[1:]
-    slack = np.finfo(float).eps * (np.abs(X) @ np.abs(beta[1:]))
-    if beta.ndim == 1:
-        return np.asarray(np.logaddexp(0, (1 - 2 * y) * scores + slack))
-    own = np.arange(len(y)), y
-    margins = scores + slack - (scores - slack)[own][:, None]
+def _margins(X: Array, y: np.ndarray, beta: Array) -> Array:
+    """Each class's score less that of the row's own, at the worst that rounding allows."""
+    beta = beta if beta.ndim == 2 else np.c_[np.zeros(len(beta)), beta]
+    scores, own = beta[0] + X @ beta[1:], (np.arange(len(y)), y.astype(np.intp))
+    slack = ROUNDING * (np.abs(X) @ np.abs(beta[1:]))
+    margins: Array = scores + slack - (scores - slack)[own][:, None]
     margins[own] = 0
+    return margins
+
+
+def _losses(margins: Array) -> Array:
     return np.asarray(np.logaddexp.reduce(margins, axis=1))

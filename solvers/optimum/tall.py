@@ -10,7 +10,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from solvers.arrays import Array
-from solvers.optimum.basis import Balanced, independent_basis, probe, typical_values
+from solvers.optimum.basis import OUTLYING, Balanced, independent_basis, probe, typical_values
 from solvers.optimum.newton import DependentColumnsError, TwoClassModel, newton
 from solvers.optimum.problem import Loss, Point, Problem
 from solvers.optimum.quasi_newton import descend
@@ -50,7 +50,10 @@ def solve_tall(
     except DependentColumnsError:
         centre, basis = typical_values(X), independent_basis(X)
     found = solve((X - centre) @ basis, y, penalty, None, tol, is_separated, False)
-    found.doubtful = True  # outliers may have hidden a direction from the basis
+    # A fill value that is the centre rounds the other cells away, and their direction with them.
+    repeated = np.count_nonzero(probe(X) == centre, axis=0) > 1
+    sizes = np.abs(X[:, repeated] / centre[repeated])
+    found.doubtful |= bool(((sizes > 0) & (sizes < 1 / OUTLYING)).any())
     coef = basis @ found.beta[1:]
     found.beta = stacked(found.beta[0] - centre @ coef, coef)
     return found

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from benchmarks.fit_data import make_data
@@ -73,8 +74,6 @@ def test_a_row_on_the_wrong_side_costs_its_column(shape, fills, l1, l2):
 @pytest.mark.parametrize("l2", [0, 3])
 @pytest.mark.parametrize("label", range(3))
 def test_a_far_row_is_a_constraint_on_three_classes(label, l2):
-    from scipy.optimize import minimize
-
     X, y = make_data("plain", *SMALL, 1, 3)
     design, own = np.c_[np.ones(len(y)), X], np.eye(3)[y.astype(int)]
 
@@ -111,3 +110,13 @@ def test_a_far_cell_that_separates_leaves_no_optimum():
     X[:, 1] = X[:, 0]
     X[0, 1] = 1e30
     assert not fit(X, y).converged
+
+
+@pytest.mark.parametrize("l1", [0, 1])
+@pytest.mark.parametrize("classes", [2, 3])
+@pytest.mark.parametrize("fill", [1e8, 1e30])
+def test_fill_values_beside_dependent_columns(fill, classes, l1):
+    X, y = make_data("plain", *SMALL, 1, classes)
+    X[:30, 0], X[:, 1] = fill, X[:, 1] > 0
+    least = fit(X, y, l1, tol=1e-15).objective
+    assert_reaches(least, np.c_[X, 1 - X[:, 1]], y, l1, 0)
