@@ -14,7 +14,6 @@ from solvers.optimum.tall import Solution, solve_tall, stacked
 from solvers.penalties import Penalty, penalty_with
 
 ROUGH_TOL = 1e-3  # enough to tell which columns are missing
-UNEQUAL = 1e10  # squared lengths of rows, from which the way back may lose the longest one's score
 
 
 def solve_wide(
@@ -78,7 +77,9 @@ def _in_row_space(
         reduced = solve_positive(kernel, centred @ start[1:]).T @ factor
         start = stacked(start[0] + centre @ start[1:], reduced.T)
     found = solve_tall(factor, y, _part_of(penalty, slice(len(X) + 1)), start, tol)
-    found.doubtful |= kernel.diagonal().max() > UNEQUAL * kernel.diagonal().min()
     coef = (solve_positive(kernel, factor @ found.beta[1:]).T @ centred).T
+    expected = factor @ found.beta[1:]
+    if (np.abs(centred @ coef - expected) > 1e-6 * (1 + np.abs(expected))).any():
+        return None  # rounding has lost the score of a far row
     found.beta = stacked(found.beta[0] - centre @ coef, coef)
     return found

@@ -120,3 +120,13 @@ def test_fill_values_beside_dependent_columns(fill, classes, l1):
     X[:30, 0], X[:, 1] = fill, X[:, 1] > 0
     least = fit(X, y, l1, tol=1e-15).objective
     assert_reaches(least, np.c_[X, 1 - X[:, 1]], y, l1, 0)
+
+
+@pytest.mark.parametrize("fill", [1e30, -1e30, 1e100, -1e100])
+@pytest.mark.parametrize("classes", [2, 4])
+def test_the_objective_in_the_row_space_is_that_of_the_coefficients(classes, fill):
+    X, y = make_data("plain", *WIDE, 1, classes)
+    X[1, 3] = fill
+    found = fit(X, y, l2=3)
+    assert found.converged
+    assert found.objective == pytest.approx(objective(X, y, 0, 3, found), rel=5e-9)
