@@ -62,7 +62,7 @@ def independent_basis(X: Array) -> Array:
     """
     basis = _any_basis(X)
     order = np.argsort(-np.ptp(X, axis=0) * np.linalg.norm(basis, axis=1), kind="stable")
-    basis[order] = np.linalg.qr(basis[order].T, mode="r").T
+    basis[order] = np.transpose(np.linalg.qr(basis[order].T, mode="r"))
     return basis
 
 

@@ -43,7 +43,7 @@ class Columns:
         if not problem.penalty.absent and self.variances.max() < ALIKE * self.variances.min():
             self.variances[:] = self.variances.mean()
         self._X, self._rare, self._common = X, rare, ~rare if rare.any() else slice(None)
-        # Correlations matter only in the loss's share of the curvature; no weight exceeds a quarter.
+        # Correlations matter only in the loss's share of the curvature. No weight exceeds 1/4.
         l2 = problem.penalty.l2
         share = 1.0 if l2 is None else 1 / (1 + 4 * np.min(l2[1:] / self.variances) / count)
         self.correlated = not rare.all() and (

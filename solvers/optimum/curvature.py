@@ -6,11 +6,11 @@ import numpy as np
 
 from solvers.arrays import Array
 from solvers.optimum.correlation import denoised
-from solvers.optimum.newton import NEARLY_DEPENDENT, keeps_dual_feasible
+from solvers.optimum.newton import NEARLY_DEPENDENT
 from solvers.optimum.problem import Point, Problem
-from solvers.optimum.quadratic import is_definite, lowered_factor, model_step
+from solvers.optimum.quadratic import is_definite, lowered_factor
 from solvers.optimum.redundancy import redundant_terms
-from solvers.optimum.rows import StreamedRows, row_weights
+from solvers.optimum.rows import StreamedRows
 from solvers.optimum.sampling import Sample
 
 SINGLE_PRECISION = 1e-4  # the least scaled eigenvalue that it resolves well
@@ -81,25 +81,3 @@ class Curvature:
         shrunk = gram.copy()
         shrunk[1:, 1:] += denoised(covariance, noise)[0] - covariance
         return shrunk
-
-    def duality_gap(self, problem: Problem[StreamedRows], point: Point) -> float:
-        """A bound on the distance to the least objective, however poor the sample is.
-
-        The step that this Hessian gives shifts the sample's probabilities to a point of the dual
-        problem. The gap is the divergence of the shift plus the penalty's part.
-        """
-        hessian = problem.with_ridge(self.gram.copy())
-        step = model_step(hessian, point.gradient, point.beta, problem.penalty.l1)
-        change = self.sample.rows.scores(step)
-        shifts = self.weights * change
-        bound = problem.descent(point, step) - shifts.dot(change)
-        return float(bound + divergence(self.sample, point, shifts))
-
-
-def divergence(sample: Sample, point: Point, shifts: Array) -> float:
-    """A bound on that of the shifted probabilities, or infinity if they move too far."""
-    misses = point.misses(sample.chosen)
-    least = row_weights(misses) - np.abs(shifts)  # the weight of a row all along its shift
-    if not (keeps_dual_feasible(shifts, misses) and least.min() > 0):
-        return np.inf
-    return float((shifts / least).dot(shifts)) / 2

@@ -2,9 +2,11 @@
 
 import numpy as np
 
-from solvers.optimum.curvature import Curvature, divergence
+from solvers.arrays import Array
+from solvers.optimum.curvature import Curvature
+from solvers.optimum.newton import keeps_dual_feasible
 from solvers.optimum.problem import Point, Problem
-from solvers.optimum.quadratic import solver_from
+from solvers.optimum.quadratic import model_step, solver_from
 from solvers.optimum.rows import StreamedRows, row_weights
 from solvers.optimum.sampling import Sample, spread_rows
 
@@ -53,7 +55,7 @@ class Proof:
         # No leverage exceeds 1, so the step shifts no probability by over this share of its weight.
         if (shift := (squared / curvature.weights.min()) ** 0.5) <= 0.25:
             return float(squared / 2 / (1 - shift))
-        return curvature.duality_gap(self.problem, point)
+        return duality_gap(curvature, self.problem, point)
 
     def _by_ridge(self, point: Point) -> float:
         """`_ridge_gap` but for the intercept."""
@@ -82,3 +84,26 @@ class Proof:
         chosen = np.sort(np.append(chosen[order[:size]], self.needed))
         chosen = chosen[np.append(True, chosen[1:] > chosen[:-1])]  # no row may count twice
         return Sample(self.rows.subset(chosen), chosen, 1.0)
+
+
+def duality_gap(curvature: Curvature, problem: Problem[StreamedRows], point: Point) -> float:
+    """A bound on the distance to the least objective, however poor the sample is.
+
+    The step that its Hessian gives shifts the sample's probabilities to a point of the dual
+    problem. The gap is the divergence of the shift plus the penalty's part.
+    """
+    hessian = problem.with_ridge(curvature.gram.copy())
+    step = model_step(hessian, point.gradient, point.beta, problem.penalty.l1)
+    change = curvature.sample.rows.scores(step)
+    shifts = curvature.weights * change
+    bound = problem.descent(point, step) - shifts.dot(change)
+    return float(bound + divergence(curvature.sample, point, shifts))
+
+
+def divergence(sample: Sample, point: Point, shifts: Array) -> float:
+    """A bound on that of the shifted probabilities, or infinity if they move too far."""
+    misses = point.misses(sample.chosen)
+    least = row_weights(misses) - np.abs(shifts)  # the weight of a row all along its shift
+    if not (keeps_dual_feasible(shifts, misses) and least.min() > 0):
+        return np.inf
+    return float((shifts / least).dot(shifts)) / 2

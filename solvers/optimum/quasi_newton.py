@@ -8,6 +8,7 @@ from solvers.optimum.curvature import Curvature
 from solvers.optimum.gaussian import gaussian_descent
 from solvers.optimum.guides import guide_from
 from solvers.optimum.problem import Point, Problem
+from solvers.optimum.proof import duality_gap
 from solvers.optimum.rows import DraftRows, StreamedRows
 from solvers.optimum.sampling import FAR, Sampler
 from solvers.penalties import Penalty, penalty_with
@@ -72,7 +73,7 @@ def _quasi_newton(
         if certify and problem.expects_end(descent * curvature.stride / 2, rate, allowed):
             problem.sharpen()
         if near and not point.rough and not point.drops_a_term(step):
-            if (gap := curvature.duality_gap(problem, point)) <= allowed:
+            if (gap := duality_gap(curvature, problem, point)) <= allowed:
                 problem.doubtful = not curvature.definite
                 return point, True
             if gap == np.inf and last_descent < np.inf and not rechecked:

@@ -44,12 +44,11 @@ def solve_tall(
     def is_separated() -> bool:
         return Balanced(X).is_separated(y)
 
-    solve = _solve if y.dtype.kind == "f" else _solve_classes
     try:
-        return solve(X, y, penalty, start, tol, is_separated, penalty.absent)
+        return _solve(X, y, penalty, start, tol, is_separated, penalty.absent)
     except DependentColumnsError:
         centre, basis = typical_values(X), independent_basis(X)
-    found = solve((X - centre) @ basis, y, penalty, None, tol, is_separated, False)
+    found = _solve((X - centre) @ basis, y, penalty, None, tol, is_separated, False)
     # A fill value that is the centre rounds the other cells away, and their direction with them.
     repeated = np.count_nonzero(probe(X) == centre, axis=0) > 1
     sizes = np.abs(X[:, repeated] / centre[repeated])
@@ -68,65 +67,48 @@ def _solve(
     is_separated: Callable[[], bool],
     check_dependence: bool,
 ) -> Solution:
-    count, width = X.shape
+    (count, width), binary = X.shape, y.dtype.kind == "f"
     # Centring only moves the intercept, which is harmless unless the intercept is penalised.
     centre = np.zeros(width) if penalty.on_intercept else typical_values(X)
-    flip = 1 - 2 * y
-    cold = np.zeros(width + 1)
-    if not penalty.on_intercept:
-        positives = float(np.add.reduce(y))
-        cold[0] = math.log(positives / (count - positives))
-    converged = False
-    problem: Problem[Rows]
-    if X.size <= SMALL_CELLS or count < 4 * width:
-        problem = Problem(CopiedRows(X, flip, centre), penalty)
-        point = problem.start(_shifted(start, centre), cold)
-    else:
+    flip = 1 - 2 * y if binary else np.ones(count)
+    rows: Rows
+    if X.size > SMALL_CELLS and not (binary and count < 4 * width):
         rows, centre = _streamed(X, flip, centre)
-        warm = _shifted(start, centre)
-        problem, point, converged = descend(rows, penalty, warm, cold, max(tol, QUASI_NEWTON_TOL))
-    if not converged or tol < QUASI_NEWTON_TOL:
-        point, converged = newton(
-            problem, TwoClassModel, point, tol, is_separated, check_dependence
-        )
-    point.beta[0] -= centre.dot(point.beta[1:])
-    return _solution(point.beta, problem, point, converged)
-
-
-def _solve_classes(
-    X: Array,
-    y: np.ndarray,
-    penalty: Penalty,
-    start: Array | None,
-    tol: float,
-    is_separated: Callable[[], bool],
-    check_dependence: bool,
-) -> Solution:
-    origin, ones = np.zeros(X.shape[1]), np.ones(len(X))
-    centre = origin if penalty.on_intercept else typical_values(X)
-    if X.size <= SMALL_CELLS:
-        design = StreamedRows(np.subtract(X, centre, order="F"), ones, origin)
+    elif binary:
+        rows = CopiedRows(X, flip, centre)
     else:
-        design, centre = _streamed(X, ones, centre)
-    start = _shifted(start, centre)
-    problem, point, converged = solve_softmax(
-        design, y, penalty, start, tol, is_separated, check_dependence
-    )
-    beta = problem.rows.by_class(point.beta).T
+        rows = StreamedRows(np.subtract(X, centre, order="F"), flip, np.zeros(width))
+    if start is not None:
+        start = stacked(start[0] + centre.dot(start[1:]), start[1:])
+    problem: Problem[Loss]
+    if isinstance(rows, StreamedRows) and not binary:
+        problem, point, converged = solve_softmax(
+            rows, y, penalty, start, tol, is_separated, check_dependence
+        )
+        beta = point.beta.reshape(-1, width + 1).T
+    else:
+        two, point, converged = _before_newton(rows, y, penalty, start, tol)
+        if not converged or tol < QUASI_NEWTON_TOL:
+            point, converged = newton(
+                two, TwoClassModel, point, tol, is_separated, check_dependence
+            )
+        problem, beta = two, point.beta
     beta[0] -= centre.dot(beta[1:])
-    return _solution(beta, problem, point, converged)
-
-
-def _solution(beta: Array, problem: Problem[Loss], point: Point, converged: bool) -> Solution:
     doubtful = problem.doubtful or point.scores.flat[point.scores.argmin()] < -FAR_SCORE
     return Solution(beta, point.objective, converged, problem.steps, bool(doubtful))
 
 
-def _shifted(start: Array | None, centre: Array) -> Array | None:
-    if start is not None:
-        start = start.copy()
-        start[0] += centre.dot(start[1:])
-    return start
+def _before_newton(
+    rows: Rows, y: Array, penalty: Penalty, warm: Array | None, tol: float
+) -> tuple[Problem[Rows], Point, bool]:
+    cold = np.zeros(len(rows.centre) + 1)
+    if not penalty.on_intercept:
+        positives = float(np.add.reduce(y))
+        cold[0] = math.log(positives / (len(y) - positives))
+    if isinstance(rows, StreamedRows):
+        return descend(rows, penalty, warm, cold, max(tol, QUASI_NEWTON_TOL))
+    problem = Problem(rows, penalty)
+    return problem, problem.start(warm, cold), False
 
 
 def _streamed(X: Array, flip: Array, centre: Array) -> tuple[StreamedRows, Array]:

@@ -8,9 +8,8 @@ from sklearn.linear_model import LogisticRegression
 from benchmarks.fit_data import make_data
 from solvers.optimum import fit
 from solvers.optimum.correlation import denoised, misfit
-from solvers.optimum.curvature import divergence
 from solvers.optimum.problem import Point, Problem
-from solvers.optimum.proof import Proof
+from solvers.optimum.proof import Proof, divergence
 from solvers.optimum.rows import DraftRows, StreamedRows
 from solvers.optimum.sampling import Sample, spread_rows
 from solvers.penalties import penalty_with
