@@ -38,11 +38,14 @@ def lowered_factor(matrix: Array, margin: float) -> Array | None:
     diagonal = lowered.ravel()[:: len(matrix) + 1]
     diagonal *= 1 - margin
     diagonal -= 1e-250  # smaller entries have lost digits to underflow
-    try:
-        factor = cast(Array, np.linalg.cholesky(lowered.T))  # by columns, it is copied quicker
-    except np.linalg.LinAlgError:
-        return None
-    return factor if math.isfinite(factor[-1, -1]) else None
+    if len(matrix) <= UNTHREADED:
+        factor, failed = _lapack().dpotrf(lowered.T, lower=1, overwrite_a=1)
+    else:
+        try:
+            factor, failed = np.linalg.cholesky(lowered.T), 0  # by columns, it is copied quicker
+        except np.linalg.LinAlgError:
+            return None
+    return cast(Array, factor) if not failed and math.isfinite(factor[-1, -1]) else None
 
 
 def solve_positive(matrix: Array, vector: Array) -> Array:

@@ -74,7 +74,7 @@ def _quasi_newton(
             problem.sharpen()
         if near and not point.rough and not point.drops_a_term(step):
             if (gap := duality_gap(curvature, problem, point)) <= allowed:
-                problem.doubtful = not curvature.definite
+                problem.doubtful = not (curvature.definite or curvature.single)
                 return point, True
             if gap == np.inf and last_descent < np.inf and not rechecked:
                 curvature, rechecked = None, True  # some row's weight has moved a long way
