@@ -1,5 +1,7 @@
 """More columns than rows: a penalised optimum lies in a small subspace, so solve it there."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from solvers.arrays import Array
@@ -51,7 +53,7 @@ def _on_working_columns(
         excess = np.where(working[1:], 0, distance - 1e-12 * l1)
         if (missing := np.count_nonzero(excess > 0)) == 0:
             if aim == tol:
-                return Solution(beta, found.objective, found.converged, steps)
+                return replace(found, beta=beta, steps=steps)
             aim = tol
         room = max(32, np.count_nonzero(_used_terms(beta)))
         working[1 + np.argsort(-excess, kind="stable")[: min(missing, room)]] = True
@@ -76,5 +78,8 @@ def _in_row_space(
         start = stacked(start[0] + centre @ start[1:], reduced.T)
     found = solve_tall(factor, y, _part_of(penalty, slice(len(X) + 1)), start, tol)
     coef = (solve_positive(kernel, factor @ found.beta[1:]).T @ centred).T
+    expected = factor @ found.beta[1:]
+    if (np.abs(centred @ coef - expected) > 1e-6 * (1 + np.abs(expected))).any():
+        return None  # rounding has lost the score of a far row
     found.beta = stacked(found.beta[0] - centre @ coef, coef)
     return found
