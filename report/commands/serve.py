@@ -1,5 +1,6 @@
 """`logitlab serve`"""
 
+import gc
 import sys
 import threading
 import time
@@ -20,7 +21,7 @@ from report.settings.locations import TEMPLATES
 from report.storage.cache import Cache, cache_folder
 from report.typesetting.file_links import keep_links
 
-_POLL_SECONDS = 0.03
+_POLL_SECONDS = 0.02
 Stamps = dict[Path, tuple[int, ...] | None]
 
 
@@ -49,6 +50,7 @@ def _rebuild_forever(options: Namespace, preview: Preview, worker: Worker) -> No
         stamps = _stamps(watched)
         if source.exists():  # From now on its loss is an error, and no call for the bundled lab.
             options.source = source
+        gc.disable()  # until the page is shown
         try:
             lab = lab_from(options)
             own = [lab.templates, *lab.templates.rglob("*")] if lab.templates else []
@@ -63,6 +65,7 @@ def _rebuild_forever(options: Namespace, preview: Preview, worker: Worker) -> No
             watched |= set(map(Path, report.inputs))
             if preview.show(keep_links(report.html)):
                 print(describe(report.results)[-1], flush=True)
+        gc.enable()
         # A file that is new to the watch has no stamp yet, which brings one more build at once.
         while _stamps(watched) == stamps:
             time.sleep(_POLL_SECONDS)

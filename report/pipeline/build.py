@@ -19,14 +19,15 @@ from report.storage.fingerprint import program_digest
 def build(
     lab: Lab, formats: tuple[str, ...], store: Cache, worker: Worker, *, preview: bool = False
 ) -> Report:
-    """A `preview` is only looked at, and needs no notebook."""
+    """A `preview` is only looked at, so it needs no notebook and is not kept."""
     with setting_lines(lab.file, lab.overridden):
         supplier = CachedSupplier.of_lab(lab, store, worker)
     folders = [str(folder.resolve()) for folder in (lab.folder, lab.templates, TEMPLATES) if folder]
     settings = msgspec.to_builtins([lab.settings.report, lab.settings.data.labels])
-    key = digest(program_digest(), supplier.key, settings, formats, folders, preview)
+    key = digest(program_digest(), supplier.key, settings, formats, folders)
     # What the instructor's functions return may depend on anything.
-    inputs, files_key = None if supplier.python else store.get(key), digest(key, "files")
+    keeping = not (supplier.python or preview)
+    inputs, files_key = store.get(key) if keeping else None, digest(key, "files")
     if inputs and all(read_with_state(Path(path))[1] == state for path, state in inputs.items()):
         entry = store.get(files_key)  # which is large, so it is read only now
         if entry and entry["inputs"] == inputs:
@@ -41,7 +42,7 @@ def build(
     from report.pipeline.render import render
 
     report = render(lab, formats, supplier, store, printer, worker.busy, supplier.python, preview)
-    if report.pdf_error is None and not supplier.python:
+    if report.pdf_error is None and keeping:
         store.put(key, report.inputs)
         entry = {"inputs": report.inputs, "files": report.files, "warnings": report.warnings}
         store.put(files_key, entry)

@@ -8,10 +8,12 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
+from types import SimpleNamespace
 from typing import Any
 
 from weasyprint import draw
 from weasyprint.layout import inline, preferred
+from weasyprint.pdf import fonts as embedding
 from weasyprint.text import line_break
 from weasyprint.text.fonts import get_hb_object_data, get_pango_font_hb_face
 
@@ -47,6 +49,7 @@ def plain_text(own_fonts: Collection[bytes]) -> Iterator[None]:
         wrapped("can_break_text", _can_break, inline, preferred),
         wrapped("strut", setter.strut, inline),
         wrapped("draw_text", setter.draw, draw),
+        wrapped("TTFont", setter.tables, embedding),
     ):
         yield
 
@@ -76,6 +79,15 @@ class _Setter:
         pango_font = probe.get_first_line()[0].runs[0].data.item.analysis.font
         face = self._faces.get(get_hb_object_data(get_pango_font_hb_face(pango_font)))
         return _Font(face, probe, pango_font) if face else None
+
+    def tables(self, original: Any, file: Any, **named: Any) -> Any:
+        """What WeasyPrint asks of a font that it embeds whole. fontTools would read each glyph."""
+        if (face := self._faces.get(file.getvalue())) is None:
+            return original(file, **named)
+        glyphs = {glyph: SimpleNamespace(width=units) for glyph, units in enumerate(face.advances)}
+        return SimpleNamespace(
+            getGlyphSet=glyphs.copy, getBestCmap=face.glyphs.copy, getGlyphID=int
+        )
 
     def strut(self, original: Any, style: Any) -> Any:
         """The height of a line, and its baseline."""

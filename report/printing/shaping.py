@@ -21,20 +21,21 @@ class _Shaped(NamedTuple):
 
 
 class Face:
-    """Lengths are in ems."""
+    """Lengths are in ems, but for `advances`, which are in the font's units."""
 
     def __init__(self, file: bytes) -> None:
         face = hb.Face(file)
         self._font, self._units = hb.Font(face), int(face.upem)
         ascender, descender, _ = self._font.get_font_extents("ltr")
         self.ascent, self.height = ascender / self._units, (ascender - descender) / self._units
-        self._plain = {chr(code) for code in face.unicodes if _is_plain(code)}
+        self.glyphs = {code: self._font.get_nominal_glyph(code) for code in face.unicodes}
+        self._plain = {chr(code) for code in self.glyphs if _is_plain(code)}
         self._plain |= {JOINER, INVISIBLE_LETTER}
         glyphs = range(face.glyph_count)
-        self._nominal = [self._font.get_glyph_h_advance(glyph) for glyph in glyphs]
+        self.advances = [self._font.get_glyph_h_advance(glyph) for glyph in glyphs]
         self._codes = [f"{glyph:04x}" for glyph in glyphs]
         for space in " \u00a0":
-            if (glyph := self._font.get_nominal_glyph(ord(space))) is not None:
+            if (glyph := self.glyphs.get(ord(space))) is not None:
                 self._codes[glyph] = f"{glyph:04x}{_SPACE}"
         self._shaped: dict[str, _Shaped] = {}
 
@@ -71,7 +72,7 @@ class Face:
         hb.shape(self._font, buffer)
         glyphs = [info.codepoint for info in buffer.glyph_infos]
         advances = [position.x_advance for position in buffer.glyph_positions]
-        codes, nominal, scale = self._codes, self._nominal, 1000 / self._units
+        codes, nominal, scale = self._codes, self.advances, 1000 / self._units
         shown = [
             codes[glyph]
             if advance == nominal[glyph]

@@ -8,6 +8,7 @@ from typing import Any
 
 import tinycss2
 from weasyprint import css
+from weasyprint.css import validation
 from weasyprint.css.properties import INHERITED, INITIAL_NOT_COMPUTED, INITIAL_VALUES
 from weasyprint.html import UA_STYLESHEET
 
@@ -40,7 +41,9 @@ def quick_styles() -> Iterator[None]:
         replaced("StyleFor", _Styles, css),
         replaced("ComputedStyle", _Style, css),
         # Elements share a style only if their declarations are the very same objects.
-        wrapped("parse_blocks_contents", _declarations, tinycss2),
+        wrapped("parse_blocks_contents", _parsed_once, tinycss2),
+        wrapped("parse_stylesheet", _parsed_once, tinycss2),
+        wrapped("compile_selector_list", _compiled_once, validation),
     ):
         yield
 
@@ -83,10 +86,14 @@ class _Style(css.ComputedStyle):  # type: ignore[misc]
         return super().__missing__(name)
 
 
-def _declarations(original: Any, source: Any, *rest: Any, **named: Any) -> Any:
+def _parsed_once(original: Any, source: Any, *rest: Any, **named: Any) -> Any:
     if isinstance(source, str) and not (rest or named):
         return _parsed(original, source)
     return original(source, *rest, **named)
+
+
+def _compiled_once(original: Any, tokens: Any) -> Any:
+    return _parsed(original, tinycss2.serialize(tokens))
 
 
 @lru_cache(1024)

@@ -54,6 +54,7 @@ class Section:
 
 class Document:
     labelling = Labels
+    brief = False  # if so, the PDF has no table of contents
 
     def __init__(self, lab: Lab, supplier: Supplier, store: Cache) -> None:
         """Loads the templates, which needs no results yet."""
@@ -122,7 +123,7 @@ class Document:
 
         with template_errors(self.sources):
             page = self.environment.get_template("page.html").render(
-                self._content, medium=medium, verbatim=verbatim
+                self._content, medium=medium, brief=self.brief, verbatim=verbatim
             )
         page = equipped(self.fragments.html(page, medium), self.sources)
         if medium == "screen":

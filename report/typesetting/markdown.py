@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from html import escape
 from typing import Any
 
@@ -93,9 +93,18 @@ def _parser(footnotes: bool) -> MarkdownIt:
 
 def to_html(source: str, inline: bool = False, notes: dict[str, str] | None = None) -> str:
     """The texts of footnotes go to `notes`."""
+    html, found = _converted(source, inline, notes is not None and "[^" in source)
+    if notes is not None:
+        notes.update(found)
+    return html
+
+
+# Values stand in it as tokens, so most of a source recurs in the next preview or student's key.
+@lru_cache(256)
+def _converted(source: str, inline: bool, footnotes: bool) -> tuple[str, dict[str, str]]:
     source = _OPENING_STARS.sub(rf"\1{_STAND_IN}", _CLOSING_STARS.sub(_STAND_IN, source))
     source = set_apart(source)
-    parser = _parser(notes is not None and "[^" in source)
+    parser, notes = _parser(footnotes), {}
     tokens = parser.parseInline(source.strip()) if inline else parser.parse(source)
     _check_rows(tokens, source.split("\n"))
 
@@ -107,12 +116,12 @@ def to_html(source: str, inline: bool = False, notes: dict[str, str] | None = No
     for token in tokens:
         if token.type == "footnote_reference_open":
             stack.append([token])
-        elif token.type == "footnote_reference_close" and notes is not None:
+        elif token.type == "footnote_reference_close":
             opening, *note = stack.pop()
             notes[opening.meta["label"]] = render(fold(note, render))
         else:
             stack[-1].append(token)
-    return render(fold(stack[0], render))
+    return render(fold(stack[0], render)), notes
 
 
 def plain_text(caption: str) -> str:

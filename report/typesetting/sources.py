@@ -5,7 +5,7 @@ import re
 import tomllib
 from base64 import b64encode
 from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -46,6 +46,7 @@ class Sources(BaseLoader):
         self._posed = {posed.chapter: posed.penalty for posed in posed_problems(lab.settings)}
         self.inputs: dict[str, str | None] = {}
         self._contents: dict[Path, bytes] = {}
+        self._resolved = cache(Path.resolve)
         self.texts: dict[str, str] = {}
         self.replaced: set[str] = set()  # the names that the instructor's folder supplied
         self.constant_formulas: list[tuple[str, bool]] = []
@@ -74,7 +75,7 @@ class Sources(BaseLoader):
             return declared_chapter(language, self._posed[chapter])
         if file is None:
             raise TemplateNotFound(name, f"there is no template '{name}'")
-        if not file.is_relative_to(TEMPLATES.resolve()):
+        if not file.is_relative_to(self._resolved(TEMPLATES)):
             self.replaced.add(name)
         self.texts[name] = as_text(self._contents[file], file.name)
         return self.texts[name]
@@ -123,11 +124,11 @@ class Sources(BaseLoader):
         return [*(own / language for own in self._own), *self._own, self._lab_folder]
 
     def _find(self, name: str, folders: list[Path]) -> Path | None:
-        allowed = [folder.resolve() for folder in folders]
+        allowed = list(map(self._resolved, folders))
         for folder in allowed:
             file = folder / name
             # Resolved, so that neither `..` nor a link leads out.
-            if any(file.resolve().is_relative_to(root) for root in allowed):
+            if any(self._resolved(file).is_relative_to(root) for root in allowed):
                 # Once, so that a report comes from the very bytes that it is cached under.
                 if file not in self._contents:
                     self._contents[file], self.inputs[str(file)] = read_with_state(file)

@@ -11,6 +11,8 @@ _MOST_NAMED = 5
 
 def printable(text: str, replaced: dict[str, str] | None = None) -> str:
     """Texts that differ still differ. Each run that gets a stand-in is noted in `replaced`."""
+    if text.isascii() and text.isprintable():  # as most are, being numbers
+        return text
     if not (lacking := re.escape("".join(missing_letters(text)))):
         return text
 

@@ -98,7 +98,7 @@ class _WorksheetLabels(Labels):
 
 
 class Worksheet(Sheet):
-    kind, labelling = "worksheet", _WorksheetLabels
+    kind, labelling, brief = "worksheet", _WorksheetLabels, True
 
     def __init__(
         self, lab: Lab, supplier: Supplier, store: Cache, points: PointSettings | None = None
