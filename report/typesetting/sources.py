@@ -124,7 +124,7 @@ class Sources(BaseLoader):
         return [*(own / language for own in self._own), *self._own, self._lab_folder]
 
     def _find(self, name: str, folders: list[Path]) -> Path | None:
-        allowed = list(map(self._resolved, folders))
+        allowed: list[Path] = list(map(self._resolved, folders))
         for folder in allowed:
             file = folder / name
             # Resolved, so that neither `..` nor a link leads out.
