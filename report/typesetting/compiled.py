@@ -38,6 +38,8 @@ class Compiled(BytecodeCache):
     def get_bucket(
         self, environment: Environment, name: str, filename: str | None, source: str
     ) -> Bucket:
+        # Escaping is compiled in, and a notebook's template may include a page's.
+        filename = f"{filename} {environment.autoescape}"
         if name not in self._sources.replaced:
             self._bundled.add(self.get_cache_key(name, filename))
         return super().get_bucket(environment, name, filename, source)

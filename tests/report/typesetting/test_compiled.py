@@ -8,6 +8,7 @@ from report.settings.locations import BUNDLED_LAB
 from report.typesetting import compiled
 from report.typesetting.environment import make_environment
 from report.typesetting.fragments import Fragments
+from report.typesetting.limits import LimitedEnvironment
 from report.typesetting.sources import Sources
 from tests.running import write
 
@@ -46,3 +47,13 @@ def test_stored_bytecode_is_used_unless_it_is_cut_short(disk, monkeypatch):
     assert len(stored.read_bytes()) > 200
     monkeypatch.setattr("jinja2.Environment.compile", None)
     assert gradient().name == "gradient"
+
+
+def test_a_page_escapes_what_a_plain_template_compiled_first(disk, tmp_path):
+    write(tmp_path, {"own/shared/both.html": "{% filter upper %}{{ text }}{% endfilter %}"})
+    sources = Sources(open_lab(BUNDLED_LAB, templates=tmp_path / "own"))
+    plain = LimitedEnvironment(loader=sources, bytecode_cache=compiled.Compiled(sources))
+    page = make_environment(sources, Fragments())
+    page.written = str
+    assert plain.get_template("shared/both.html").render(text="<b>") == "<B>"
+    assert page.get_template("shared/both.html").render(text="<b>") == "&LT;B&GT;"
