@@ -9,7 +9,7 @@ from report.course.classset.answers import ANSWER_FILE_PREFIX
 from report.course.classset.folder import HANDOUT_FILES, Bundle, handout_file, key_file
 from report.course.classset.key import DATA, RESULTS, Key
 from report.course.classset.notebook import starter_notebook
-from report.course.classset.questions import posed_questions, with_questions
+from report.course.classset.questions import posed_questions
 from report.course.classset.sheets import KeySheet, Memory
 from report.course.classset.variants import Course, data_csv, draw_variant, with_problems
 from report.course.classset.wording import calls_python
@@ -68,7 +68,6 @@ def make_bundle(course: Course, key: Key) -> Bundle:
     worksheet = Worksheet(course.lab, supplier, _shared, key.points)
     worksheet.compose(given | own)
     notebook = starter_notebook(course.lab, given, key, variant)
-    notebook = with_questions(notebook, questions, worksheet.words["written"])
     names = f"worksheet.{kind}", *HANDOUT_FILES[1:]
     notebook = notebook.replace(HANDOUT_FILES[0].encode(), names[0].encode())
     handout = zip(names, (render(worksheet), data, notebook), strict=True)

@@ -1,6 +1,5 @@
 """The starter notebook. Users' text appears in it only as Python literals."""
 
-import json
 import re
 import zlib
 from base64 import b64encode
@@ -8,17 +7,18 @@ from typing import Any
 
 from report.course.classset.answers import ANSWER_FILE_PREFIX
 from report.course.classset.key import ITERATES, Key
+from report.course.classset.questions import posed_questions, with_questions
 from report.course.classset.self_checks import self_checks
 from report.course.classset.variants import data_csv
 from report.course.classset.wording import PlainTemplates
 from report.settings.lab import Lab
 from report.studies.experiment import Experiment
+from report.typesetting.notebook.cells import Cell, notebook_file
 from report.typesetting.sources import BUNDLED, Sources
 
 _CELL = re.compile(r"^# %% (markdown|code) ([\w-]+)\n", re.MULTILINE)
 # Filled in afterwards, since a table may be larger than a template is allowed to print.
 _DATA_GOES_HERE = "<the data>"
-_KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 
 
 def records_method(lab: Lab) -> bool:
@@ -29,7 +29,8 @@ def records_method(lab: Lab) -> bool:
 
 def starter_notebook(lab: Lab, given: dict[str, Any], key: Key, variant: Experiment) -> bytes:
     probes = {name: scheme.probe.point for name, scheme in key.schemes.items() if scheme.probe}
-    text = PlainTemplates(lab).render(
+    templates = PlainTemplates(lab)
+    text = templates.render(
         "starter.txt",
         **given,
         student={"id": key.id, "name": key.name},
@@ -42,16 +43,9 @@ def starter_notebook(lab: Lab, given: dict[str, Any], key: Key, variant: Experim
     )
     packed = b64encode(zlib.compress(data_csv(variant.dataset))).decode()
     parts = _CELL.split(text.replace(repr(_DATA_GOES_HERE), repr(packed)))[1:]
-    notebook = {
-        "nbformat": 4,
-        "nbformat_minor": 5,
-        "metadata": {"kernelspec": _KERNEL, "language_info": {"name": "python"}},
-        "cells": [_cell(*parts[at : at + 3]) for at in range(0, len(parts), 3)],
-    }
-    return json.dumps(notebook, ensure_ascii=False, indent=1).encode() + b"\n"
-
-
-def _cell(kind: str, name: str, source: str) -> dict[str, Any]:
-    lines = source.strip().splitlines(keepends=True)
-    cell = {"cell_type": kind, "id": name, "metadata": {}, "source": lines}
-    return cell | ({"execution_count": None, "outputs": []} if kind == "code" else {})
+    cells = [
+        Cell(kind, source, name=name)
+        for kind, name, source in zip(parts[::3], parts[1::3], parts[2::3], strict=True)
+    ]
+    questions = posed_questions(lab.settings)
+    return notebook_file(with_questions(cells, questions, templates.words["written"]))

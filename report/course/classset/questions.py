@@ -1,15 +1,14 @@
 """Written questions: how they get into a notebook, and how their answers are found in it again."""
 
-import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
 from report.errors import InputError
 from report.settings import Settings
+from report.typesetting.notebook.cells import Cell
 
 QUESTIONS = "questions.json"  # beside the keys, since `grade` has no lab
 # In the text rather than the cell's id, which editors rewrite.
@@ -42,21 +41,21 @@ def stored_questions(keys: Path) -> list[Question]:
         raise InputError(f"{file} is damaged ({error}). Run `logitlab class` again.") from None
 
 
-def with_questions(notebook: bytes, questions: Sequence[Question], say: Mapping[str, str]) -> bytes:
+def with_questions(
+    cells: list[Cell], questions: Sequence[Question], say: Mapping[str, str]
+) -> list[Cell]:
     """Before the last cell and the prose that leads to it, so they work with any starter.txt."""
     if not questions:
-        return notebook
+        return cells
     sources = {"written": f"## {say['title']}\n\n{say['instructions']}"}
     for number, text, points in map(msgspec.structs.astuple, questions):
         heading = say["question"].format(number, f"{points:g}")
         sources[f"question-{number}"] = f"### {heading}\n\n{text}\n\n<!-- question {number} -->"
         sources[f"answer-{number}"] = ""
     sources["written-end"] = "<!-- question end -->\n\n---"
-    content = json.loads(notebook)
-    cells = content["cells"]
-    at = -2 if len(cells) > 1 and cells[-2]["cell_type"] == "markdown" else -1
-    cells[at:at] = [_markdown(name, source) for name, source in sources.items()]
-    return json.dumps(content, ensure_ascii=False, indent=1).encode() + b"\n"
+    at = -2 if len(cells) > 1 and cells[-2].kind == "markdown" else -1
+    added = [Cell("markdown", source, name=name) for name, source in sources.items()]
+    return [*cells[:at], *added, *cells[at:]]
 
 
 def written_answers(sources: Iterable[str]) -> dict[int, str]:
@@ -75,8 +74,3 @@ def written_answers(sources: Iterable[str]) -> dict[int, str]:
         for number, texts in parts.items()
     }
     return {number: answer for number, answer in answers.items() if answer}
-
-
-def _markdown(name: str, source: str) -> dict[str, Any]:
-    lines = source.splitlines(keepends=True)
-    return {"cell_type": "markdown", "id": name, "metadata": {}, "source": lines}

@@ -12,6 +12,7 @@ class Cell(NamedTuple):
     kind: str  # markdown or code
     source: str
     folded: bool = False
+    name: str = ""  # its id, which is otherwise made of its number
 
 
 def notebook_file(cells: Iterable[Cell]) -> bytes:
@@ -19,15 +20,15 @@ def notebook_file(cells: Iterable[Cell]) -> bytes:
         "nbformat": 4,
         "nbformat_minor": 5,
         "metadata": {"kernelspec": _KERNEL, "language_info": {"name": "python"}},
-        "cells": [_stored(cell, f"cell-{number}") for number, cell in enumerate(cells, 1)],
+        "cells": [_stored(cell, number) for number, cell in enumerate(cells, 1)],
     }
     return json.dumps(notebook, ensure_ascii=False, indent=1).encode() + b"\n"
 
 
-def _stored(cell: Cell, name: str) -> dict[str, Any]:
+def _stored(cell: Cell, number: int) -> dict[str, Any]:
     return {
         "cell_type": cell.kind,
-        "id": name,
+        "id": cell.name or f"cell-{number}",
         "metadata": _FOLDED if cell.folded else {},
         "source": cell.source.strip().splitlines(keepends=True),
     } | ({"execution_count": None, "outputs": []} if cell.kind == "code" else {})
