@@ -6,9 +6,9 @@ import numpy as np
 
 from solvers.arrays import Array
 from solvers.optimum.correlation import denoised, misfit
+from solvers.optimum.factors import solver_of
 from solvers.optimum.iterative import Operator
 from solvers.optimum.problem import Point, Problem
-from solvers.optimum.quadratic import solver_of
 from solvers.optimum.rows import StreamedRows, row_weights
 from solvers.optimum.sampling import Sample, even_sample, hessian_rows
 

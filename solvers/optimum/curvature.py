@@ -6,9 +6,9 @@ import numpy as np
 
 from solvers.arrays import Array
 from solvers.optimum.correlation import denoised
+from solvers.optimum.factors import is_definite, lowered_factor
 from solvers.optimum.newton import NEARLY_DEPENDENT
 from solvers.optimum.problem import Point, Problem
-from solvers.optimum.quadratic import is_definite, lowered_factor
 from solvers.optimum.redundancy import redundant_terms
 from solvers.optimum.rows import StreamedRows
 from solvers.optimum.sampling import Sample

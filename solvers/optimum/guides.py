@@ -5,9 +5,10 @@ import math
 import numpy as np
 
 from solvers.arrays import Array
+from solvers.optimum.factors import solver_of
 from solvers.optimum.iterative import Operator
 from solvers.optimum.problem import Point
-from solvers.optimum.quadratic import model_step, solver_of
+from solvers.optimum.quadratic import model_step
 
 MEMORY = 12
 TRUSTED = 3  # steps for which the first inverse keeps its scale: they mostly show nonlinearity

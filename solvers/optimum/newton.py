@@ -6,8 +6,9 @@ from typing import Protocol
 import numpy as np
 
 from solvers.arrays import Array
+from solvers.optimum.factors import is_definite
 from solvers.optimum.problem import Data, Point, Problem
-from solvers.optimum.quadratic import is_definite, model_step
+from solvers.optimum.quadratic import model_step
 from solvers.optimum.rows import Rows, row_weights
 
 MAX_STEPS = 200

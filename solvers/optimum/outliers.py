@@ -11,8 +11,8 @@ import numpy as np
 
 from solvers.arrays import Array
 from solvers.optimum.basis import OUTLYING, Balanced, probe
+from solvers.optimum.factors import ROUNDING, is_definite
 from solvers.optimum.newton import FINEST_TOL, NEARLY_DEPENDENT
-from solvers.optimum.quadratic import ROUNDING, is_definite
 from solvers.optimum.softmax.solve import LARGEST_HESSIAN
 from solvers.optimum.tall import Solution
 from solvers.penalties import Penalty

@@ -4,9 +4,10 @@ import numpy as np
 
 from solvers.arrays import Array
 from solvers.optimum.curvature import Curvature
+from solvers.optimum.factors import solver_from
 from solvers.optimum.newton import keeps_dual_feasible
 from solvers.optimum.problem import Point, Problem
-from solvers.optimum.quadratic import model_step, solver_from
+from solvers.optimum.quadratic import model_step
 from solvers.optimum.rows import StreamedRows, row_weights
 from solvers.optimum.sampling import Sample, spread_rows
 

@@ -1,89 +1,9 @@
 """The step that minimises a quadratic model of the loss, plus the L1 penalty."""
 
-import math
-from collections.abc import Callable
-from functools import cache
-from types import ModuleType
-from typing import cast
-
 import numpy as np
 
 from solvers.arrays import Array
-
-ROUNDING = 2.0**-52
-UNTHREADED = 48  # no BLAS threads a factorisation of this order
-
-
-def cholesky(matrix: Array) -> Array:
-    """The lower factor, after the least damping that makes a singular matrix definite."""
-    damping = ROUNDING * len(matrix)
-    damped = matrix
-    while damping < 1e3:
-        try:
-            return np.linalg.cholesky(damped).astype(np.float64, copy=False)
-        except np.linalg.LinAlgError:
-            damping *= 16
-            damped = matrix + np.diag(damping * matrix.diagonal() + 1e-200)
-    return np.full_like(matrix, np.nan)
-
-
-def is_definite(matrix: Array, margin: float) -> bool:
-    """Whether the least eigenvalue exceeds `margin` once the diagonal is scaled to one."""
-    return lowered_factor(matrix, margin) is not None
-
-
-def lowered_factor(matrix: Array, margin: float) -> Array | None:
-    """The lower factor of the matrix less this share of its diagonal, if that is definite."""
-    lowered = matrix.copy()
-    diagonal = lowered.ravel()[:: len(matrix) + 1]
-    diagonal *= 1 - margin
-    diagonal -= 1e-250  # smaller entries have lost digits to underflow
-    if len(matrix) <= UNTHREADED:
-        factor, failed = _lapack().dpotrf(lowered.T, lower=1, overwrite_a=1)
-    else:
-        try:
-            factor, failed = np.linalg.cholesky(lowered.T), 0  # by columns, it is copied quicker
-        except np.linalg.LinAlgError:
-            return None
-    return cast(Array, factor) if not failed and math.isfinite(factor[-1, -1]) else None
-
-
-def solve_positive(matrix: Array, vector: Array) -> Array:
-    if len(matrix) <= UNTHREADED:
-        _, solution, failed = _lapack().dposv(matrix, vector)
-        if not failed:
-            return cast(Array, solution)
-    return solver_of(matrix)(vector)
-
-
-def solver_of(matrix: Array) -> Callable[[Array], Array]:
-    # NumPy factors, because SciPy's BLAS has threads of its own that would fight with NumPy's.
-    return solver_from(cholesky(matrix))
-
-
-def solver_from(factor: Array) -> Callable[[Array], Array]:
-    upper, solve = factor.T, _lapack().dtrtrs  # for one vector, twice as quick as dpotrs
-    return lambda vector: cast(Array, solve(upper, solve(upper, vector, trans=1)[0])[0])
-
-
-def leading_terms(matrix: Array, margin: float) -> tuple[np.ndarray, Callable[[Array], Array]]:
-    """Terms that span a semidefinite matrix to a scaled `margin`, and a solver of their block."""
-    scales = 1 / np.sqrt(matrix.diagonal() + 1e-100)
-    factor, order, rank, _ = _lapack().dpstrf((matrix * scales * scales[:, None]).T, tol=margin)
-    kept, upper = order[:rank] - 1, np.asfortranarray(factor[:rank, :rank])
-    return kept, lambda vector: scales[kept] * _lapack().dpotrs(upper, scales[kept] * vector)[0]
-
-
-def inverse_factor(factor: Array) -> Array:
-    """T with TTᵀ the inverse of the matrix whose lower Cholesky factor this is."""
-    return cast(Array, _lapack().dtrtri(factor.T)[0])
-
-
-@cache
-def _lapack() -> ModuleType:
-    from scipy.linalg import lapack
-
-    return lapack
+from solvers.optimum.factors import solve_positive
 
 
 def model_step(hessian: Array, gradient: Array, beta: Array, l1: Array | None) -> Array:

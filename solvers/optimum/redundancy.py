@@ -4,7 +4,7 @@ import numpy as np
 
 from solvers.arrays import Array
 from solvers.optimum.basis import probe
-from solvers.optimum.quadratic import leading_terms
+from solvers.optimum.factors import leading_terms
 from solvers.optimum.rows import StreamedRows
 
 EXACT = 1e-10  # of a typical value: what rounding may leave of columns that cancel

@@ -7,8 +7,8 @@ import numpy as np
 from solvers.arrays import Array
 from solvers.losses.logistic import sigmoid
 from solvers.optimum.basis import typical_values
+from solvers.optimum.factors import cholesky, is_definite, solve_positive
 from solvers.optimum.inputs import BAD_VALUES
-from solvers.optimum.quadratic import cholesky, is_definite, solve_positive
 from solvers.optimum.softmax.rows import class_residuals
 from solvers.optimum.tall import Solution, solve_tall, stacked
 from solvers.penalties import Penalty, penalty_with

@@ -4,9 +4,9 @@ import numpy as np
 
 from solvers.arrays import Array
 from solvers.optimum.curvature import SINGLE_PRECISION
+from solvers.optimum.factors import is_definite
 from solvers.optimum.newton import NEARLY_DEPENDENT
 from solvers.optimum.problem import Point, Problem
-from solvers.optimum.quadratic import is_definite
 from solvers.optimum.softmax.kronecker import Kronecker, ridge_of
 from solvers.optimum.softmax.rows import SoftmaxRows
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from solvers.arrays import Array
+from solvers.optimum.factors import solver_of
 from solvers.optimum.iterative import Operator
 from solvers.optimum.problem import Point, Problem
-from solvers.optimum.quadratic import solver_of
 from solvers.optimum.softmax.draft import DraftRows
 from solvers.optimum.softmax.kronecker import Kronecker, curvatures, mean_covariance, ridge_of
 from solvers.optimum.softmax.models import loss_hessian

@@ -3,8 +3,8 @@
 import numpy as np
 
 from solvers.arrays import Array
+from solvers.optimum.factors import cholesky, inverse_factor
 from solvers.optimum.problem import Problem
-from solvers.optimum.quadratic import cholesky, inverse_factor
 from solvers.optimum.softmax.rows import SoftmaxRows
 
 

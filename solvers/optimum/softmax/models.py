@@ -5,10 +5,11 @@ from functools import cached_property
 import numpy as np
 
 from solvers.arrays import Array
+from solvers.optimum.factors import is_definite
 from solvers.optimum.iterative import conjugate_gradients, proximal_step
 from solvers.optimum.newton import NEARLY_DEPENDENT, VANISHING
 from solvers.optimum.problem import Point, Problem
-from solvers.optimum.quadratic import is_definite, model_step
+from solvers.optimum.quadratic import model_step
 from solvers.optimum.softmax.bound import GapBound
 from solvers.optimum.softmax.kronecker import Kronecker, curvatures, mean_covariance, ridge_of
 from solvers.optimum.softmax.rows import SoftmaxRows

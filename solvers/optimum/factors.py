@@ -1,0 +1,105 @@
+"""Cholesky factors and their solvers, in the precision of the matrix."""
+
+import math
+import os
+import threading
+from collections.abc import Callable
+from functools import cache
+from typing import Any, cast
+
+import numpy as np
+
+from solvers.arrays import Array
+
+ROUNDING = 2.0**-52
+UNTHREADED = 63  # no BLAS threads a factorisation of this order
+
+_limiting = threading.Lock()  # overlapping limits would restore each other's thread counts
+
+
+@cache
+def _routine(name: str, dtype: np.dtype) -> Any:
+    from scipy.linalg import get_lapack_funcs
+
+    return get_lapack_funcs(name, dtype=dtype)
+
+
+@cache
+def _second_blas() -> Any:
+    """The BLAS in SciPy's wheel, whose threads and NumPy's would spin on the same cores."""
+    import scipy.linalg
+    from threadpoolctl import ThreadpoolController
+
+    pools = ThreadpoolController()
+    paths = [pool["filepath"] for pool in pools.info()]
+    wheel = os.path.realpath(scipy.__path__[0])
+    return pools.select(filepath=[path for path in paths if path.startswith(wheel)])
+
+
+def _lapack(name: str, matrix: Array, **options: object) -> Any:
+    routine = _routine(name, matrix.dtype)
+    if len(matrix) <= UNTHREADED:
+        return routine(matrix, **options)
+    with _limiting, _second_blas().limit(limits=1):
+        return routine(matrix, **options)
+
+
+def _factor(matrix: Array) -> Array | None:
+    """The lower factor, written over the matrix, if that is definite."""
+    factor, failed = _lapack("potrf", matrix.T, lower=1, overwrite_a=1)
+    return cast(Array, factor) if not failed and math.isfinite(factor[-1, -1]) else None
+
+
+def cholesky(matrix: Array) -> Array:
+    """The lower factor, after the least damping that makes a singular matrix definite."""
+    damping = ROUNDING * len(matrix)
+    damped = matrix.astype(np.float64)
+    while (factor := _factor(damped)) is None:
+        if (damping := 16 * damping) > 1e3:
+            return np.full_like(damped, np.nan)
+        damped = matrix + np.diag(damping * matrix.diagonal().astype(np.float64) + 1e-200)
+    return factor
+
+
+def is_definite(matrix: Array, margin: float) -> bool:
+    """Whether the least eigenvalue exceeds `margin` once the diagonal is scaled to one."""
+    return lowered_factor(matrix, margin) is not None
+
+
+def lowered_factor(matrix: Array, margin: float) -> Array | None:
+    """The lower factor of the matrix less this share of its diagonal, if that is definite."""
+    lowered = matrix.copy()
+    diagonal = lowered.ravel()[:: len(matrix) + 1]
+    diagonal *= 1 - margin
+    diagonal -= 1e-250  # smaller entries have lost digits to underflow
+    return _factor(lowered)
+
+
+def solve_positive(matrix: Array, vector: Array) -> Array:
+    _, solution, failed = _lapack("posv", matrix.T, b=vector, lower=1)
+    return solver_of(matrix)(vector) if failed else cast(Array, solution)
+
+
+def solver_of(matrix: Array) -> Callable[[Array], Array]:
+    return solver_from(cholesky(matrix))
+
+
+def solver_from(factor: Array) -> Callable[[Array], Array]:
+    solve = _routine("trtrs", factor.dtype)  # for one vector, twice as quick as potrs
+    return lambda vector: cast(Array, solve(factor, solve(factor, vector, 1)[0], 1, 1)[0])
+
+
+def leading_terms(matrix: Array, margin: float) -> tuple[np.ndarray, Callable[[Array], Array]]:
+    """Terms that span a semidefinite matrix to a scaled `margin`, and a solver of their block."""
+    scales = 1 / np.sqrt(matrix.diagonal() + np.finfo(matrix.dtype).tiny)
+    scaled = matrix * scales
+    scaled *= scales[:, None]
+    factor, order, rank, _ = _lapack("pstrf", scaled.T, tol=margin, lower=1, overwrite_a=1)
+    kept, solve = order[:rank] - 1, solver_from(np.asfortranarray(factor[:rank, :rank]))
+    scales = scales[kept].astype(np.float64)
+    return kept, lambda vector: scales * solve(scales * vector)
+
+
+def inverse_factor(factor: Array) -> Array:
+    """T with TTᵀ the inverse of the matrix whose lower Cholesky factor this is."""
+    return cast(Array, _lapack("trtri", factor, lower=1)[0].T)
