@@ -3,7 +3,7 @@
 Every solver must reach a relative objective gap of 1e-8. `fit` runs with its defaults, and a peer
 at the loosest power of ten that gets there. A peer is cut off once a run that misses the gap has
 taken longer than the best peer's whole fit, since more work can only be slower.
-Times are CPU times with one BLAS thread, so other work on the machine disturbs them little.
+Times are wall times with the libraries' default threads, as users have them, or with `--threads`.
 With `--classes` the peers are scikit-learn's multinomial solvers.
 """
 
@@ -73,9 +73,9 @@ def make_case(X: np.ndarray, y: np.ndarray, penalty: str) -> Case:
 
 
 def timed(run):
-    begun = time.process_time()
+    begun = time.perf_counter()
     result = run()
-    return time.process_time() - begun, result
+    return time.perf_counter() - begun, result
 
 
 def best_time(run) -> float:
@@ -170,11 +170,12 @@ def main() -> int:
     )
     parser.add_argument("--penalties", nargs="+", choices=PENALTIES, default=PENALTIES)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--threads", type=int, help="for every solver; default all cores")
     parser.add_argument("--verbose", action="store_true", help="each peer's time; inf is cut off")
     options = parser.parse_args()
     warnings.simplefilter("ignore")  # peers warn at every iteration cap
     compile_peers(min(options.classes))
-    threadpool_limits(1)  # only now are all the peers' libraries loaded
+    threadpool_limits(options.threads)  # only now are all the peers' libraries loaded
     print(
         "| data | shape | classes | penalty | fit, ms | gap | fastest peer | peer, ms | speed-up |"
     )

@@ -72,12 +72,11 @@ class Curvature:
 
     def denoised(self) -> Array:
         """The matrix with its correlations shrunk as far as sampling noise explains them."""
-        gram, weights = self.gram, self.weights
+        gram, weights = self.gram.astype(np.float64), self.weights
         # Shrinking would overstate the curvature of a direction that truly has little.
         if self.sample.complete or len(gram) < 3 or not is_definite(gram, WEAKLY_CORRELATED):
-            return gram.copy()
+            return gram
         covariance = gram[1:, 1:] - np.outer(gram[0, 1:], gram[0, 1:] / gram[0, 0])
         noise = (1 - 1 / self.stride) * weights.dot(weights) / gram[0, 0] ** 2
-        shrunk = gram.copy()
-        shrunk[1:, 1:] += denoised(covariance, noise)[0] - covariance
-        return shrunk
+        gram[1:, 1:] += denoised(covariance, noise)[0] - covariance
+        return gram

@@ -34,7 +34,7 @@ def gaussian_descent(
         return point, False
     # A sampled Hessian's step leaves about width / size of the gap, so these may leave thrice that.
     slow = min(max(3 * width / size, 0.05), 0.5)
-    guide, gaps, proofs = InverseGuide(np.copy), [np.inf], 0
+    guide, gaps, proofs = InverseGuide(np.copy, width + 1), [np.inf], 0
     for steps in range(MAX_STEPS):
         if problem.separates(point):
             break

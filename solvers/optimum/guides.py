@@ -36,23 +36,30 @@ class MatrixGuide:
 
 
 class InverseGuide:
-    """L-BFGS, starting from any rough inverse of the Hessian. Nothing is factored twice."""
+    """L-BFGS, starting from any rough inverse of the Hessian. Nothing is factored twice.
 
-    def __init__(self, first: Operator) -> None:
-        self.first, self.scale = first, 1.0
-        self.pairs: list[tuple[Array, Array, float]] = []
+    It has the compact form of Byrd, Nocedal and Schnabel, whose cost in calls does not grow.
+    """
+
+    def __init__(self, first: Operator, size: int) -> None:
+        self.first, self.scale, self.learnt = first, 1.0, 0
+        self.steps, self.changes = np.zeros((2, MEMORY, size))  # each pair replaces the oldest
+        self.bends = np.zeros(MEMORY)
+        # Of the triangular matrix of each step's products with its own and later changes.
+        self.inverse = np.zeros((MEMORY, MEMORY))
 
     def restart(self, first: Operator, *, forget: bool) -> None:
-        self.first, self.scale, self.pairs = first, 1.0, [] if forget else self.pairs
+        self.first, self.scale = first, 1.0
+        if forget:
+            self.inverse[:], self.learnt = 0, 0
 
     def step(self, point: Point, length: float = 1.0) -> Array:
-        vector, shares = -length * point.gradient, []
-        for step, change, bend in reversed(self.pairs):
-            shares.append(step.dot(vector) / bend)
-            vector -= shares[-1] * change
-        vector = self.scale * self.first(vector)
-        for step, change, bend in self.pairs:
-            vector += (shares.pop() - change.dot(vector) / bend) * step
+        vector = -length * point.gradient
+        if not self.learnt:
+            return self.first(vector)
+        shares = self.inverse.dot(self.steps.dot(vector))
+        vector = self.scale * self.first(vector - shares.dot(self.changes))
+        vector += (self.bends * shares - self.changes.dot(vector)).dot(self.inverse).dot(self.steps)
         return vector
 
     def bend(self, point: Point, step: Array) -> float:
@@ -61,11 +68,12 @@ class InverseGuide:
     def learn(self, step: Array, change: Array) -> None:
         if not 0 < (bend := float(step.dot(change))) < math.inf:
             return
-        self.pairs = [*self.pairs[1 - MEMORY :], (step, change, bend)]
-        if (
-            len(self.pairs) > TRUSTED
-            and 0 < (expected := change.dot(self.first(change))) < math.inf
-        ):
+        slot, self.learnt = self.learnt % MEMORY, self.learnt + 1
+        self.steps[slot], self.changes[slot], self.bends[slot] = step, change, bend
+        self.inverse[slot] = 0
+        self.inverse[:, slot] = self.inverse.dot(self.steps.dot(change)) / -bend
+        self.inverse[slot, slot] = 1 / bend
+        if self.learnt > TRUSTED and 0 < (expected := change.dot(self.first(change))) < math.inf:
             self.scale = bend / float(expected)
 
 
@@ -73,4 +81,6 @@ Guide = MatrixGuide | InverseGuide
 
 
 def guide_from(hessian: Array, l1: Array | None) -> Guide:
-    return InverseGuide(solver_of(hessian)) if l1 is None else MatrixGuide(hessian, l1)
+    return (
+        InverseGuide(solver_of(hessian), len(hessian)) if l1 is None else MatrixGuide(hessian, l1)
+    )

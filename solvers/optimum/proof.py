@@ -93,7 +93,7 @@ def duality_gap(curvature: Curvature, problem: Problem[StreamedRows], point: Poi
     The step that its Hessian gives shifts the sample's probabilities to a point of the dual
     problem. The gap is the divergence of the shift plus the penalty's part.
     """
-    hessian = problem.with_ridge(curvature.gram.copy())
+    hessian = problem.with_ridge(curvature.gram.astype(np.float64))
     step = model_step(hessian, point.gradient, point.beta, problem.penalty.l1)
     change = curvature.sample.rows.scores(step)
     shifts = curvature.weights * change

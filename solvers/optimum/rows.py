@@ -158,7 +158,7 @@ class StreamedRows(TwoClasses):
 
     def gram(self, weights: Array, precision: type[np.floating] = np.float64) -> Array:
         parts = (self._weighted(block, weights, precision) for block in self.blocks(BLOCK_CELLS))
-        gram = reduce(np.add, ((part.T @ part).astype(np.float64, copy=False) for part in parts))
+        gram = reduce(np.add, (part.T @ part for part in parts))
         if precision is np.float64 and not np.isfinite(gram).all():
             raise ValueError(BAD_VALUES)
         return gram

@@ -69,11 +69,14 @@ def _solve(
 ) -> Solution:
     (count, width), binary = X.shape, y.dtype.kind == "f"
     # Centring only moves the intercept, which is harmless unless the intercept is penalised.
-    centre = np.zeros(width) if penalty.on_intercept else typical_values(X)
+    streamed = X.size > SMALL_CELLS and not (binary and count < 4 * width)
+    centre = np.zeros(width)
+    if not penalty.on_intercept:
+        centre = _offsets(X) if streamed else typical_values(X)
     flip = 1 - 2 * y if binary else np.ones(count)
     rows: Rows
-    if X.size > SMALL_CELLS and not (binary and count < 4 * width):
-        rows, centre = _streamed(X, flip, centre)
+    if streamed:
+        rows = _streamed(X, flip, centre)
     elif binary:
         rows = CopiedRows(X, flip, centre)
     else:
@@ -111,12 +114,23 @@ def _before_newton(
     return problem, problem.start(warm, cold), False
 
 
-def _streamed(X: Array, flip: Array, centre: Array) -> tuple[StreamedRows, Array]:
-    """The rows and the centre they use. X is copied only if BLAS or precision demands it."""
-    spread = np.abs(probe(X) - centre).mean(axis=0)
-    centre = np.where(np.abs(centre) > spread, centre, 0)
-    if (np.abs(centre) > 1e3 * spread).any():
-        return StreamedRows(X - centre, flip, np.zeros_like(centre)), centre
+def _offsets(X: Array) -> Array:
+    """The typical values of the columns that lie well off zero, and 0 for the others."""
+    some, offsets = probe(X), np.zeros(X.shape[1])
+    positives = np.add.reduce(some > 0, dtype=np.int8)
+    if (one_sided := np.abs(positives - len(some) / 2) > len(some) / 4).any():
+        some = some[:, one_sided]
+        middles = typical_values(some)
+        offsets[one_sided] = np.where(
+            np.abs(middles) > np.abs(some - middles).mean(axis=0), middles, 0
+        )
+    return offsets
+
+
+def _streamed(X: Array, flip: Array, centre: Array) -> StreamedRows:
+    """X is copied only if BLAS or precision demands it."""
+    if centre.any() and (np.abs(centre) > 1e3 * np.abs(probe(X) - centre).mean(axis=0)).any():
+        return StreamedRows(X - centre, flip, np.zeros_like(centre))
     if X.itemsize not in X.strides or min(X.strides) <= 0 or not X.flags.aligned:
         X = np.ascontiguousarray(X)
-    return StreamedRows(X, flip, centre), centre
+    return StreamedRows(X, flip, centre)

@@ -62,7 +62,7 @@ def descend(
             if dense:
                 guide = guide_from(dense_hessian(problem, sample, chances), problem.penalty.l1)
             else:
-                guide = InverseGuide(rough_inverse(problem, point, sample, chances))
+                guide = InverseGuide(rough_inverse(problem, point, sample, chances), size)
             measured, age = point.objective, 0
         step = guide.step(point)
         if problem.penalty.smooth:  # or rounding would shift the terms
