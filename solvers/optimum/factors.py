@@ -1,4 +1,4 @@
-"""Cholesky factors and their solvers, in the precision of the matrix."""
+"""Factors and solvers straight from LAPACK, whose wrappers would cost more than small ones do."""
 
 import math
 import os
@@ -103,3 +103,15 @@ def leading_terms(matrix: Array, margin: float) -> tuple[np.ndarray, Callable[[A
 def inverse_factor(factor: Array) -> Array:
     """T with TTᵀ the inverse of the matrix whose lower Cholesky factor this is."""
     return cast(Array, _lapack("trtri", factor, lower=1)[0].T)
+
+
+def eigenpairs(matrix: Array) -> tuple[Array, Array]:
+    """Of a symmetric matrix: the values in rising order, and a column for each."""
+    values, vectors, _ = _lapack("syev", matrix)
+    return values, vectors
+
+
+def orthonormal(columns: Array) -> Array:
+    """An orthonormal basis of their span."""
+    reflectors, scales, *_ = _lapack("geqrf", columns[:, : len(columns)])
+    return cast(Array, _lapack("orgqr", reflectors, tau=scales)[0])

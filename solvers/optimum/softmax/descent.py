@@ -66,7 +66,8 @@ def descend(
             measured, age = point.objective, 0
         step = guide.step(point)
         if problem.penalty.smooth:  # or rounding would shift the terms
-            rows.by_class(step)[...] -= np.add.reduce(rows.by_class(step)) / rows.classes
+            lines = rows.by_class(step)
+            lines -= np.add.reduce(lines) / rows.classes
         descent, allowed = problem.descent(point, step), tol * point.objective
         if descent <= 2 * allowed and not certify:
             break

@@ -21,7 +21,8 @@ class DraftRows(SoftmaxRows):
     @classmethod
     def of(cls, rows: SoftmaxRows) -> "DraftRows":
         # Transposing long rows would cost more than it saves.
-        order: Literal["C", "F"] = "F" if rows.terms >= LONG_ROW else "C"
+        long_rows = rows.terms >= LONG_ROW and not rows.design.X.flags.f_contiguous
+        order: Literal["C", "F"] = "F" if long_rows else "C"
         columns = np.empty((rows.terms, rows.count), cls.precision, order)
         columns[0] = 1
         height = max(COPIED_CELLS // rows.terms, 64)

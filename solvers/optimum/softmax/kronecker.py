@@ -3,7 +3,7 @@
 import numpy as np
 
 from solvers.arrays import Array
-from solvers.optimum.factors import cholesky, inverse_factor
+from solvers.optimum.factors import cholesky, eigenpairs, inverse_factor, orthonormal
 from solvers.optimum.problem import Problem
 from solvers.optimum.softmax.rows import SoftmaxRows
 
@@ -20,7 +20,7 @@ class Kronecker:
     ) -> None:
         size = between.trace() / (len(between) - 1) + 1e-100
         # Lowering the null vector's eigenvalue keeps it apart from any that is merely small.
-        values, vectors = np.linalg.eigh(np.where(np.isfinite(between), between, 0) / size - 1)
+        values, vectors = eigenpairs(np.where(np.isfinite(between), between, 0) / size - 1)
         values, self._classes = np.maximum(values[1:, None], 1e-14), vectors[:, 1:]
         factor = cholesky(size * gram if ridge is None else size * gram + np.diag(ridge))
         self._factor = factor
@@ -33,7 +33,7 @@ class Kronecker:
 
     def leave_out(self, directions: Array) -> Array:
         """Solve only across these directions of the terms from now on. Returns a basis of them."""
-        whitened = np.linalg.qr(self._factor.T.dot(directions))[0]
+        whitened = orthonormal(self._factor.T.dot(directions))
         basis: Array = self._terms.dot(whitened)
         self._terms = self._terms - basis.dot(whitened.T)
         return basis
@@ -52,13 +52,14 @@ def ridge_of(problem: Problem[SoftmaxRows]) -> Array | None:
 def curvatures(chances: Array) -> Array:
     """The trace of each row's diag p − ppᵀ, against its mean."""
     traces: Array = np.maximum(1 - np.einsum("ki,ki->i", chances, chances), 1e-12)
-    traces /= traces.mean()
+    traces *= len(traces) / np.add.reduce(traces)
     return traces
 
 
 def mean_covariance(chances: Array) -> Array:
     """The mean over rows of diag p − ppᵀ."""
     between: Array = chances.dot(chances.T).astype(np.float64) / -chances.shape[1]
-    np.fill_diagonal(between, 0)
-    np.fill_diagonal(between, -between.sum(axis=1))
+    diagonal = between.ravel()[:: len(between) + 1]
+    diagonal[:] = 0
+    diagonal -= np.add.reduce(between, axis=1)
     return between
