@@ -61,6 +61,8 @@ class Columns:
         # Even the exact covariances leave a misfit of about width / count.
         if left > 0.01 + width / count and (size := hessian_rows(count, width)) > len(X):
             block = _estimate(even_sample(rows, size).rows.X[:, common], count)[0]
+        if not rare.any():
+            return block
         covariance = np.diag(self.variances)
         covariance[np.outer(~rare, ~rare)] = block.ravel()
         return covariance
@@ -106,10 +108,10 @@ class Columns:
         covariance = self._covariance
         if self._factored is None or (ridge.any() and not 0.8 < self._factored[0] / total < 1.25):
             added = DAMPING * covariance.diagonal() + ridge / total
-            self._factored = total, solver_of(covariance + np.diag(added))
+            self._factored = total, solver_of(covariance, added)
         then, solve = self._factored
-        along = total * (covariance @ slopes + ridge / then * slopes)
-        return lambda vector: solve(vector) / total, along
+        along = total * (covariance @ slopes.astype(covariance.dtype) + ridge / then * slopes)
+        return lambda vector: solve(vector / total), along
 
 
 def _means(X: Array) -> Array:
@@ -118,5 +120,7 @@ def _means(X: Array) -> Array:
 
 def _estimate(X: Array, count: int) -> tuple[Array, float]:
     """The covariance of `count` rows like these, and the misfit that sampling leaves in it."""
-    means = _means(X)
-    return denoised(X.T @ X / len(X) - np.outer(means, means), 1 / len(X) - 1 / count)
+    means, covariance = _means(X), X.T @ X
+    covariance /= len(X)
+    covariance -= np.outer(means, means)
+    return denoised(covariance, 1 / len(X) - 1 / count)

@@ -1,5 +1,7 @@
 """What a sample says about the correlations of the columns, and how much of that is noise."""
 
+import math
+
 import numpy as np
 
 from solvers.arrays import Array
@@ -30,15 +32,21 @@ def denoised(covariance: Array, noise: float) -> tuple[Array, float]:
     """
     width = len(covariance)
     scales = (covariance.diagonal() + np.finfo(covariance.dtype).tiny) ** -0.5
-    squares = np.square(covariance * scales * scales[:, None])
+    squares = covariance * scales
+    squares *= scales[:, None]
+    squares *= squares
     # Noise alone links some pair of columns about once in a hundred samples.
-    first, second = np.divmod(np.flatnonzero(squares > (4 * np.log(width) + 4) * noise), width)
+    first, second = np.divmod(np.flatnonzero(squares > (4 * math.log(width) + 4) * noise), width)
     groups = np.arange(width)
     while (groups[first] > groups[second]).any():
         np.minimum.at(groups, first, groups[second])
         groups = groups[groups]
-    apart = groups != groups[:, None]
-    pairs = np.count_nonzero(apart)
-    kept = float(np.fmax(1 - noise * pairs / np.vdot(squares, apart.astype(squares.dtype)), 0))
+    if not groups.any():
+        return covariance, noise * width
+    together = np.flatnonzero(groups == groups[:, None])
+    pairs, squares.flat[together] = width**2 - len(together), 0
+    kept = float(np.fmax(1 - noise * pairs / squares.sum(), 0))
     left = noise * (width**2 - (1 - kept) * pairs) / width
-    return np.where(apart, kept * covariance, covariance), float(left)
+    shrunk = np.multiply(covariance, kept, out=squares)
+    shrunk.put(together, covariance.take(together))
+    return shrunk, float(left)

@@ -9,7 +9,7 @@ from solvers.optimum.correlation import denoised
 from solvers.optimum.factors import is_definite, lowered_factor
 from solvers.optimum.newton import NEARLY_DEPENDENT
 from solvers.optimum.problem import Point, Problem
-from solvers.optimum.redundancy import redundant_terms
+from solvers.optimum.redundancy import find_redundancy
 from solvers.optimum.rows import StreamedRows
 from solvers.optimum.sampling import Sample
 
@@ -35,19 +35,26 @@ class Curvature:
     single: bool  # whether single precision resolves it
 
     @classmethod
-    def measure(cls, problem: Problem[StreamedRows], sample: Sample, point: Point) -> "Curvature":
+    def measure(
+        cls, problem: Problem[StreamedRows], sample: Sample, point: Point, *, once: bool = False
+    ) -> "Curvature":
+        """`once` promises that it will serve at no other point."""
         weights = sample.weights(point)
         weights[weights < 1e-24] = 0  # their products would be slow subnormal numbers
         gram = sample.rows.gram(weights, np.float32)
         if (below := _resolved(problem, gram)) is not None:
             return cls(sample, weights, gram, below, True)
-        if problem.penalty.l2 is None and problem.redundant is None and np.isfinite(gram).all():
-            rows = problem.exact or problem.rows
-            problem.redundant = redundant_terms(rows, sample.rows, weights, gram, SINGLE_PRECISION)
+        terms, rows = problem.redundant, problem.exact or problem.rows
+        if problem.penalty.l2 is None and terms is None and np.isfinite(gram).all():
+            found = find_redundancy(rows, sample.rows, weights, gram, SINGLE_PRECISION)
+            if found and once and found.holds_at(point, rows):
+                terms = found.terms
+            elif found and found.holds_in(rows):
+                terms = problem.redundant = found.terms
         # Curvature added to the redundant terms holds them still, and changes no score of a step.
         # Under L1 they must stay free, since the penalty is not flat where the loss is.
         held = gram.copy()
-        if (terms := problem.redundant) is not None:
+        if terms is not None:
             held[terms, terms] += np.where(gram[terms, terms] > 0, gram[terms, terms], 1)
         below = None if terms is None else _resolved(problem, held)
         if (single := below is not None) and problem.penalty.absent:

@@ -11,7 +11,6 @@ import numpy as np
 
 from solvers.arrays import Array
 
-ROUNDING = 2.0**-52
 UNTHREADED = 63  # no BLAS threads a factorisation of this order
 
 _limiting = threading.Lock()  # overlapping limits would restore each other's thread counts
@@ -50,15 +49,24 @@ def _factor(matrix: Array) -> Array | None:
     return cast(Array, factor) if not failed and math.isfinite(factor[-1, -1]) else None
 
 
-def cholesky(matrix: Array) -> Array:
-    """The lower factor, after the least damping that makes a singular matrix definite."""
-    damping = ROUNDING * len(matrix)
-    damped = matrix.astype(np.float64)
-    while (factor := _factor(damped)) is None:
-        if (damping := 16 * damping) > 1e3:
-            return np.full_like(damped, np.nan)
-        damped = matrix + np.diag(damping * matrix.diagonal().astype(np.float64) + 1e-200)
-    return factor
+def cholesky(matrix: Array, added: Array | float = 0.0) -> Array:
+    """The lower factor with `added` on the diagonal, damped as little as makes it definite."""
+    damping = 0.0
+    while damping < 1e3:
+        damped = matrix.copy()
+        diagonal = diagonal_of(damped)
+        diagonal += added
+        if damping:
+            diagonal += damping * diagonal + np.finfo(matrix.dtype).tiny ** 0.7
+        if (factor := _factor(damped)) is not None:
+            return factor
+        damping = 16 * (damping or float(np.finfo(matrix.dtype).eps) * len(matrix))
+    return np.full_like(matrix, np.nan)
+
+
+def diagonal_of(matrix: Array) -> Array:
+    """A view that can be written to, of a contiguous matrix."""
+    return matrix.ravel("K")[:: len(matrix) + 1]
 
 
 def is_definite(matrix: Array, margin: float) -> bool:
@@ -69,7 +77,7 @@ def is_definite(matrix: Array, margin: float) -> bool:
 def lowered_factor(matrix: Array, margin: float) -> Array | None:
     """The lower factor of the matrix less this share of its diagonal, if that is definite."""
     lowered = matrix.copy()
-    diagonal = lowered.ravel()[:: len(matrix) + 1]
+    diagonal = diagonal_of(lowered)
     diagonal *= 1 - margin
     diagonal -= 1e-250  # smaller entries have lost digits to underflow
     return _factor(lowered)
@@ -80,8 +88,8 @@ def solve_positive(matrix: Array, vector: Array) -> Array:
     return solver_of(matrix)(vector) if failed else cast(Array, solution)
 
 
-def solver_of(matrix: Array) -> Callable[[Array], Array]:
-    return solver_from(cholesky(matrix))
+def solver_of(matrix: Array, added: Array | float = 0.0) -> Callable[[Array], Array]:
+    return solver_from(cholesky(matrix, added))
 
 
 def solver_from(factor: Array) -> Callable[[Array], Array]:

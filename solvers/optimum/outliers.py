@@ -11,12 +11,13 @@ import numpy as np
 
 from solvers.arrays import Array
 from solvers.optimum.basis import OUTLYING, Balanced, probe
-from solvers.optimum.factors import ROUNDING, is_definite
+from solvers.optimum.factors import is_definite
 from solvers.optimum.newton import FINEST_TOL, NEARLY_DEPENDENT
 from solvers.optimum.softmax.solve import LARGEST_HESSIAN
 from solvers.optimum.tall import Solution
 from solvers.penalties import Penalty
 
+ROUNDING = 2.0**-52
 FIRM = 7  # the log-odds between the likeliest class and the least likely
 RESOLVED = 1e11  # spreads up to which Newton finds where a vanishing row settles
 SWAMPING = 1e13  # times the curvature of the other rows

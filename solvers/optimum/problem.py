@@ -6,6 +6,7 @@ from typing import Generic, Protocol, TypeVar
 import numpy as np
 
 from solvers.arrays import Array
+from solvers.optimum.factors import diagonal_of
 from solvers.optimum.rows import row_misses
 from solvers.penalties import Penalty
 
@@ -93,7 +94,7 @@ class Problem(Generic[Data]):
 
     def with_ridge(self, gram: Array) -> Array:
         if self.penalty.l2 is not None:
-            gram.ravel()[:: len(gram) + 1] += self.penalty.l2
+            diagonal_of(gram)[:] += self.penalty.l2
         return gram
 
     def descent(self, point: Point, step: Array) -> float:

@@ -48,7 +48,7 @@ class Proof:
         return bound
 
     def _hessian_gap(self, point: Point, size: int) -> float:
-        curvature = Curvature.measure(self.problem, self._heavy(point, size), point)
+        curvature = Curvature.measure(self.problem, self._heavy(point, size), point, once=True)
         if curvature.below is None:
             return np.inf
         slope = self.problem.slope(point)

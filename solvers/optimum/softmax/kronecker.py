@@ -3,7 +3,7 @@
 import numpy as np
 
 from solvers.arrays import Array
-from solvers.optimum.factors import cholesky, eigenpairs, inverse_factor, orthonormal
+from solvers.optimum.factors import cholesky, diagonal_of, eigenpairs, inverse_factor, orthonormal
 from solvers.optimum.problem import Problem
 from solvers.optimum.softmax.rows import SoftmaxRows
 
@@ -22,7 +22,7 @@ class Kronecker:
         # Lowering the null vector's eigenvalue keeps it apart from any that is merely small.
         values, vectors = eigenpairs(np.where(np.isfinite(between), between, 0) / size - 1)
         values, self._classes = np.maximum(values[1:, None], 1e-14), vectors[:, 1:]
-        factor = cholesky(size * gram if ridge is None else size * gram + np.diag(ridge))
+        factor = cholesky(size * gram, 0.0 if ridge is None else ridge)
         self._factor = factor
         self._terms, self._values = inverse_factor(factor), values
         if ridge is not None and below:
@@ -59,7 +59,7 @@ def curvatures(chances: Array) -> Array:
 def mean_covariance(chances: Array) -> Array:
     """The mean over rows of diag p − ppᵀ."""
     between: Array = chances.dot(chances.T).astype(np.float64) / -chances.shape[1]
-    diagonal = between.ravel()[:: len(between) + 1]
+    diagonal = diagonal_of(between)
     diagonal[:] = 0
     diagonal -= np.add.reduce(between, axis=1)
     return between
