@@ -35,12 +35,12 @@ def _second_blas() -> Any:
     return pools.select(filepath=[path for path in paths if path.startswith(wheel)])
 
 
-def _lapack(name: str, matrix: Array, **options: object) -> Any:
+def _lapack(name: str, matrix: Array, *more: object, **options: object) -> Any:
     routine = _routine(name, matrix.dtype)
     if len(matrix) <= UNTHREADED:
-        return routine(matrix, **options)
+        return routine(matrix, *more, **options)
     with _limiting, _second_blas().limit(limits=1):
-        return routine(matrix, **options)
+        return routine(matrix, *more, **options)
 
 
 def _factor(matrix: Array) -> Array | None:
@@ -84,7 +84,7 @@ def lowered_factor(matrix: Array, margin: float) -> Array | None:
 
 
 def solve_positive(matrix: Array, vector: Array) -> Array:
-    _, solution, failed = _lapack("posv", matrix.T, b=vector, lower=1)
+    _, solution, failed = _lapack("posv", matrix.T, vector)
     return solver_of(matrix)(vector) if failed else cast(Array, solution)
 
 
@@ -122,4 +122,4 @@ def eigenpairs(matrix: Array) -> tuple[Array, Array]:
 def orthonormal(columns: Array) -> Array:
     """An orthonormal basis of their span."""
     reflectors, scales, *_ = _lapack("geqrf", columns[:, : len(columns)])
-    return cast(Array, _lapack("orgqr", reflectors, tau=scales)[0])
+    return cast(Array, _lapack("orgqr", reflectors, scales)[0])

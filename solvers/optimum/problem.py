@@ -47,12 +47,11 @@ class Point:
     def drops_a_term(self, step: Array) -> bool:
         return bool((self.beta + step == 0)[self.beta != 0].any())
 
-    def misses(self, chosen: np.ndarray | slice | None = None) -> Array:
+    def misses(self, chosen: np.ndarray | slice = slice(None)) -> Array:
         """Each chosen row's probability of the wrong label, of two."""
-        if chosen is None and self.known_misses is not None:
-            return self.known_misses
-        scores = self.scores if chosen is None else self.scores[chosen]
-        return row_misses(scores).astype(np.float64, copy=False)
+        known = self.known_misses
+        misses = row_misses(self.scores[chosen]) if known is None else known[chosen]
+        return misses.astype(np.float64, copy=False)
 
 
 @dataclass(slots=True)

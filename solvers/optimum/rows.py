@@ -19,6 +19,7 @@ from solvers.optimum.inputs import BAD_VALUES
 BLOCK_CELLS = 2**17
 THREADED_CELLS = 2**19
 LONG_ROW = 32
+FEW_LOGS = 2000
 CLEARLY_RIGHT = 1e-3  # a margin that rounding cannot fake
 
 
@@ -29,7 +30,12 @@ def score_limit(scores: Array) -> float:
 
 def summed_logs(odds: Array, totals: Array) -> float:
     """Σ log(1 + odds), given 1 + odds. The slow log1p adds digits only to a small sum."""
-    total = float(np.add.reduce(np.log(totals), dtype=np.float64))
+    paired = totals
+    if len(totals) > FEW_LOGS:  # the limit on scores leaves room for a product of two
+        half = len(totals) // 2
+        paired = totals[half:].copy()
+        paired[:half] *= totals[:half]
+    total = float(np.add.reduce(np.log(paired), dtype=np.float64))
     if total > max(4 * math.sqrt(len(odds)), len(odds) / 100):
         return total
     return float(np.add.reduce(np.log1p(odds), dtype=np.float64))
@@ -137,24 +143,24 @@ class StreamedRows(TwoClasses):
         signed = np.multiply(values, self.flip, dtype=self.X.dtype)
         return np.append(signed.sum(), signed @ self.X - signed.sum() * self.centre)
 
-    def evaluate(self, beta: Array) -> tuple[float, Array, Array, None]:
-        """The probabilities are not kept: storing them costs more than redoing a sample's."""
+    def evaluate(self, beta: Array) -> tuple[float, Array, Array, Array | None]:
+        """The probabilities are kept only where that is free: in one block."""
         loss, gradient, scores = 0.0, np.zeros(len(beta)), np.empty_like(self.flip)
-        coef, intercept = beta[1:].astype(self.X.dtype), float(beta[0] - self.centre @ beta[1:])
-        sloped, exact = coef.any(), self.X.itemsize == 8
+        coef, intercept = beta[1:].astype(self.X.dtype), float(beta[0] - self.centre.dot(beta[1:]))
+        sloped, exact = np.count_nonzero(coef), self.X.itemsize == 8
         for block in self.sweep():
             X, flip, part = self.X[block], self.flip[block], scores[block]
             np.add(X @ coef if sloped else 0, intercept, out=part)
             part *= flip
-            block_loss, residuals = row_losses(part)
-            residuals *= flip
+            block_loss, misses = row_losses(part)
             loss += block_loss
-            gradient[0] += residuals.sum()
+            residuals = misses * flip
+            gradient[0] += np.add.reduce(residuals)
             gradient[1:] += residuals @ X
         gradient[1:] -= gradient[0] * self.centre
         if exact and not np.isfinite(gradient).all() and not np.isfinite(self.X).all():
             raise ValueError(BAD_VALUES)
-        return loss, gradient, scores, None
+        return loss, gradient, scores, misses if len(misses) == len(scores) else None
 
     def gram(self, weights: Array, precision: type[np.floating] = np.float64) -> Array:
         parts = (self._weighted(block, weights, precision) for block in self.blocks(BLOCK_CELLS))
