@@ -1,8 +1,6 @@
 """Factors and solvers straight from LAPACK, whose wrappers would cost more than small ones do."""
 
 import math
-import os
-import threading
 from collections.abc import Callable
 from functools import cache
 from typing import Any, cast
@@ -10,10 +8,9 @@ from typing import Any, cast
 import numpy as np
 
 from solvers.arrays import Array
+from solvers.optimum.threads import scipy_unthreaded
 
 UNTHREADED = 63  # no BLAS threads a factorisation of this order
-
-_limiting = threading.Lock()  # overlapping limits would restore each other's thread counts
 
 
 @cache
@@ -23,23 +20,11 @@ def _routine(name: str, dtype: np.dtype) -> Any:
     return get_lapack_funcs(name, dtype=dtype)
 
 
-@cache
-def _second_blas() -> Any:
-    """The BLAS in SciPy's wheel, whose threads and NumPy's would spin on the same cores."""
-    import scipy.linalg
-    from threadpoolctl import ThreadpoolController
-
-    pools = ThreadpoolController()
-    paths = [pool["filepath"] for pool in pools.info()]
-    wheel = os.path.realpath(scipy.__path__[0])
-    return pools.select(filepath=[path for path in paths if path.startswith(wheel)])
-
-
 def _lapack(name: str, matrix: Array, *more: object, **options: object) -> Any:
     routine = _routine(name, matrix.dtype)
     if len(matrix) <= UNTHREADED:
         return routine(matrix, *more, **options)
-    with _limiting, _second_blas().limit(limits=1):
+    with scipy_unthreaded():
         return routine(matrix, *more, **options)
 
 

@@ -13,6 +13,7 @@ import numpy as np
 
 from solvers.arrays import Array
 from solvers.optimum.inputs import BAD_VALUES
+from solvers.optimum.products import product_for
 
 # A block stays in the cache between its two products. BLAS threads only the larger kind, which
 # pays for long rows alone: on short ones it gains nothing, and loses much on a busy machine.
@@ -133,7 +134,7 @@ class StreamedRows(TwoClasses):
         return iter(self.blocks(THREADED_CELLS if self.X.shape[1] >= LONG_ROW else BLOCK_CELLS))
 
     def scores(self, beta: Array) -> Array:
-        scores: Array = self.X @ beta[1:].astype(self.X.dtype, copy=False)
+        scores = product_for(self.X)(self.X, beta[1:].astype(self.X.dtype, copy=False))
         scores += float(beta[0] - self.centre @ beta[1:])
         scores *= self.flip
         return scores
@@ -148,9 +149,10 @@ class StreamedRows(TwoClasses):
         loss, gradient, scores = 0.0, np.zeros(len(beta)), np.empty_like(self.flip)
         coef, intercept = beta[1:].astype(self.X.dtype), float(beta[0] - self.centre.dot(beta[1:]))
         sloped, exact = np.count_nonzero(coef), self.X.itemsize == 8
+        times = product_for(self.X)
         for block in self.sweep():
             X, flip, part = self.X[block], self.flip[block], scores[block]
-            np.add(X @ coef if sloped else 0, intercept, out=part)
+            np.add(times(X, coef) if sloped else 0, intercept, out=part)
             part *= flip
             block_loss, misses = row_losses(part)
             loss += block_loss
