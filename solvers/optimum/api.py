@@ -14,6 +14,8 @@ from solvers.optimum.tall import Solution, solve_tall, stacked
 from solvers.optimum.wide import solve_wide
 from solvers.penalties import penalty_with
 
+SHIFT_NOISE = 1e-12  # of the objective
+
 
 @dataclass(frozen=True, eq=False)
 class Fit:
@@ -70,6 +72,11 @@ def fit(
         if found.doubtful or not found.converged:
             found = despite_outliers(solve, X, y, penalty, found, tol)
     beta = found.beta if classes == 2 else as_reported(found.beta, penalty)
+    if classes > 2 and not penalty.smooth:
+        # A far cell can keep the steps from settling the shift, and then their stop was wrong.
+        gain = sum(map(penalty.value, found.beta.T)) - sum(map(penalty.value, beta.T))
+        found.objective -= gain
+        found.converged &= gain <= max(tol, SHIFT_NOISE) * found.objective
     beta.setflags(write=False)
     intercept = float(beta[0]) if classes == 2 else beta[0]
     return Fit(intercept, beta[1:].T, found.converged, found.objective, found.steps)

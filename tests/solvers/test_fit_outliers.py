@@ -130,3 +130,19 @@ def test_the_objective_in_the_row_space_is_that_of_the_coefficients(classes, fil
     found = fit(X, y, l2=3)
     assert found.converged
     assert found.objective == pytest.approx(objective(X, y, 0, 3, found), rel=5e-9)
+
+
+@pytest.mark.parametrize("fill", [1e8, 1e9])
+@pytest.mark.parametrize("classes", [3, 5])
+def test_far_cells_of_several_classes_under_l1(classes, fill):
+    converged = 0
+    for seed in range(20):
+        X, y = make_data("plain", 300, 4, seed, classes)
+        X[:2, 1] = fill
+        found = fit(X, y, 0.1)
+        assert found.objective == pytest.approx(objective(X, y, 0.1, 0, found), rel=1e-9)
+        if found.converged:
+            converged += 1
+            further = fit(X, y, 0.1, start=found, tol=1e-14)
+            assert objective(X, y, 0.1, 0, further) >= found.objective * (1 - 5e-9)
+    assert converged >= 5

@@ -14,7 +14,8 @@ from solvers.optimum.softmax.bound import GapBound
 from solvers.optimum.softmax.kronecker import Kronecker, curvatures, mean_covariance, ridge_of
 from solvers.optimum.softmax.rows import SoftmaxRows
 
-FAINT = 1e-12  # of the curvature: enough to factor the matrix, too little to bend a step
+# Of the curvature: enough to factor the matrix, too little to bend a step.
+FAINT = {np.float64: 1e-14, np.float32: 1e-6}
 
 
 def dense_hessian(problem: Problem[SoftmaxRows], sample: SoftmaxRows, chances: Array) -> Array:
@@ -31,7 +32,7 @@ def loss_hessian(sample: SoftmaxRows, chances: Array, count: int, l1: Array | No
     # so any curvature may be put there. With L1 the step must be free to slide.
     added = np.einsum("kjkj->j", hessian) / sample.classes**2
     if l1 is not None:
-        added[l1[: sample.terms] > 0] *= FAINT if sample.precision is np.float64 else FAINT**0.5
+        added[l1[: sample.terms] > 0] *= FAINT[sample.precision]
     np.einsum("kjlj->klj", hessian)[...] += added
     return hessian
 
