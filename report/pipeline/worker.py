@@ -100,6 +100,8 @@ def _prepare(scratch: str, showing_progress: bool) -> None:
     tempfile.tempdir, messages.showing_progress = scratch, showing_progress
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     gc.set_threshold(1_000_000, 50)
+    # Once glibc has freed a block this large, it reuses the pages of smaller arrays.
+    bytes(2**24)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

@@ -69,7 +69,7 @@ def _run(problem: Problem) -> Runs:
     for kind, plan in plans.items():
         if problem.design.X.size > 1e6:
             progress(f"Running {plan.method} on {problem.name}")
-        runs[kind] = plan, problem.solve(plan)
+        runs[kind] = plan, problem.run if kind == "method" else problem.solve(plan)
     return runs
 
 

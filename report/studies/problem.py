@@ -86,6 +86,10 @@ class Problem:
         """Of the taught method."""
         return self.solve(self.plan)
 
+    def adopt(self, run: Result) -> None:
+        """Take the taught method's run from an identical problem, rather than repeat it."""
+        vars(self)["run"] = run
+
     @property
     def has_optimum(self) -> bool:
         return not (self.penalty.absent and self.design.separation)

@@ -22,11 +22,12 @@ from report.pipeline.worker import ThisProcess
 from report.printing.pango import missing_library
 from report.storage.cache import file_digest
 from report.typesetting.document import Document
+from solvers import Result
 
 _shared = Memory()
 
 
-def make_bundle(course: Course, key: Key) -> Bundle:
+def make_bundle(course: Course, key: Key, runs: dict[str, Result]) -> Bundle:
     _shared.next_student()
     no_pdf = missing_library()
     kind, render = ("html", _page) if no_pdf else ("pdf", render_pdf)
@@ -34,6 +35,8 @@ def make_bundle(course: Course, key: Key) -> Bundle:
     assert drawn is not None
     variant = with_problems(drawn, key.problems)
     variant.table_digest = key.data_sha256
+    for posed, problem in variant.problems.items():
+        problem.adopt(runs[posed])
     # In this process, since the other cores have students of their own.
     name = uuid4().hex  # students share figures, but never a study
     supplier = CachedSupplier(_shared, ThisProcess(), name, "report.studies.session:study", variant)

@@ -1,10 +1,12 @@
 """The work that is spread over processes, one student at a time."""
 
 import gc
+import pickle
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from hashlib import sha256
+from pathlib import Path
 from typing import Any
 
 from joblib import cpu_count
@@ -58,9 +60,14 @@ def crew(size: int, apart: bool = False) -> Iterator[Crew]:
         gc.unfreeze()
 
 
-def solve_student(course: Course, student: Student, recipe: dict[str, str]) -> Key:
+def solve_student(
+    course: Course, student: Student, recipe: dict[str, str], runs: Path | None = None
+) -> Key:
+    """The taught runs go to the file `runs`, since those of a whole class may not fit in memory."""
     draw, variant = find_variant(course, student.id)
     schemes = marking_schemes(variant)
+    if runs:
+        runs.write_bytes(pickle.dumps({name: p.run for name, p in variant.problems.items()}))
     if course.marks_method:
         point = draw_point(variant.design, own_generator(course, student.id, "probe"))
         schemes = {
@@ -83,7 +90,7 @@ def solve_student(course: Course, student: Student, recipe: dict[str, str]) -> K
     )
 
 
-def typeset_student(course: Course, key: Key) -> Bundle:
+def typeset_student(course: Course, key: Key, runs: Path) -> Bundle:
     # Layout makes millions of objects that all live to its end, so collect once, afterwards.
     gc.disable()
     showing, messages.showing_progress = messages.showing_progress, False
@@ -91,7 +98,7 @@ def typeset_student(course: Course, key: Key) -> Bundle:
         # Here, so that the process that only hands out the work never loads the typesetter.
         from report.course.classset.documents import make_bundle
 
-        return make_bundle(course, key)
+        return make_bundle(course, key, pickle.loads(runs.read_bytes()))
     finally:
         messages.showing_progress = showing
         gc.collect()

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from msgspec.json import encode
 from msgspec.structs import replace
@@ -47,9 +48,13 @@ class ClassSet:
         pending = [student for student in roster if not self._is_done(student)]
         self._outcome.kept = len(roster) - len(pending)
         if pending:
-            with crew(min(jobs, len(pending)), apart=self._calls_python) as hands:
+            with (
+                TemporaryDirectory(ignore_cleanup_errors=True) as scratch,
+                crew(min(jobs, len(pending)), apart=self._calls_python) as hands,
+            ):
+                runs = {one.id: Path(scratch, str(place)) for place, one in enumerate(pending)}
                 course = Course.of(self._lab, self._table.dataset, self._format > END_POINT_FORMAT)
-                self._write(hands, course, self._solve(hands, course, pending))
+                self._write(hands, course, self._solve(hands, course, pending, runs), runs)
         if self._keys:
             keep_out_of_git(self._out)
             files = {ANSWERS: answers_csv(self._keys.values()), TABLE: self._table.encode()}
@@ -69,11 +74,14 @@ class ClassSet:
             and key.wording in self._wordings
         )
 
-    def _solve(self, hands: Crew, course: Course, pending: list[Student]) -> list[Key]:
+    def _solve(
+        self, hands: Crew, course: Course, pending: list[Student], runs: dict[str, Path]
+    ) -> list[Key]:
         """All of them before any is written, so that a refusal leaves nothing behind."""
         progress(f"Drawing and solving the variants ({len(pending)})")
         keys = []
-        for key in hands.each(solve_student, ((course, one, self._recipe) for one in pending)):
+        jobs = ((course, one, self._recipe, runs[one.id]) for one in pending)
+        for key in hands.each(solve_student, jobs):
             if old := self._keys.get(key.id):
                 check_same_variant(self._out, key, old)
                 key = replace(key, schemes=old.schemes, files=files_present(self._out, old))
@@ -81,10 +89,10 @@ class ClassSet:
         check_distinct([key for key in keys if key.id not in self._keys], self._keys.values())
         return keys
 
-    def _write(self, hands: Crew, course: Course, keys: list[Key]) -> None:
+    def _write(self, hands: Crew, course: Course, keys: list[Key], runs: dict[str, Path]) -> None:
         keep_out_of_git(self._out)
         remarks: set[str] = set()
-        bundles = hands.each(typeset_student, ((course, key) for key in keys))
+        bundles = hands.each(typeset_student, ((course, key, runs[key.id]) for key in keys))
         for count, bundle in enumerate(bundles, 1):
             key = bundle.key
             if bundle.failed_checks:
