@@ -16,6 +16,8 @@ from benchmarks.quarto import ROOT, timed
 STUDENTS = 8
 FORMULA = "data.formula=합격 ~ . - 소득 - 등급 + log(소득) + I(x0**2) + 성별 * x1"
 API = "import logitlab, pandas; logitlab.build(pandas.read_csv('table.csv').drop(columns='등급'))"
+API_CLASS = "import logitlab, pandas; logitlab.make_class('roster.csv', pandas.read_csv('two.csv'))"
+API_GRADE = "import logitlab; logitlab.grade('two/download.zip', 'two', gradebook='roster.csv')"
 
 
 def survey(rows: int, seed: int) -> pd.DataFrame:
@@ -56,6 +58,8 @@ def cases(folder: Path, table: pd.DataFrame) -> Iterator[tuple[str, float]]:
         yield f"`class`, {STUDENTS} students, {name} classes", made
         write_roster(folder / name, STUDENTS)
         yield "`grade`, their download, half wrong", run_grade(folder / name, 0.5)[0]
+    yield "`logitlab.make_class`, a DataFrame, two classes", python("-c", API_CLASS)
+    yield "`logitlab.grade`, two classes", python("-c", API_GRADE)
 
 
 def main() -> None:
