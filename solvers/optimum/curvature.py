@@ -45,7 +45,8 @@ class Curvature:
         if (below := _resolved(problem, gram)) is not None:
             return cls(sample, weights, gram, below, True)
         terms, rows = problem.redundant, problem.exact or problem.rows
-        if problem.penalty.l2 is None and terms is None and np.isfinite(gram).all():
+        matters = problem.penalty.absent if once else problem.penalty.l2 is None
+        if matters and terms is None and np.isfinite(gram).all():
             found = find_redundancy(rows, sample.rows, weights, gram, SINGLE_PRECISION)
             if found and once and found.holds_at(point, rows):
                 terms = found.terms

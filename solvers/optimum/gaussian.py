@@ -1,5 +1,6 @@
 """The first try at a large problem: L-BFGS from the Hessian of Gaussian columns."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -9,11 +10,12 @@ from solvers.optimum.columns import Columns
 from solvers.optimum.guides import InverseGuide
 from solvers.optimum.newton import discriminant_stretch
 from solvers.optimum.problem import Point, Problem
-from solvers.optimum.proof import REACH, Proof
+from solvers.optimum.proof import PASS_COST, REACH, Proof
 from solvers.optimum.rows import StreamedRows
 from solvers.optimum.sampling import FAR, even_sample, hessian_rows, lots
 
-MAX_STEPS = 40
+FEWEST_STEPS = 40  # that are allowed, however cheap a Hessian is
+STEP_COST = 1e7  # of the calls around a pass, in multiplications of a Hessian
 SETTLED = 1e-3  # the relative gap below which the curvature no longer changes much
 
 
@@ -34,8 +36,10 @@ def gaussian_descent(
         return point, False
     # A sampled Hessian's step leaves about width / size of the gap, so these may leave thrice that.
     slow = min(max(3 * width / size, 0.05), 0.5)
+    # Measuring a Hessian, factoring it thrice and stepping with it costs about this many passes.
+    dear = int((min(size, count) + 2 * width) * width / (PASS_COST * count + STEP_COST / width))
     guide, gaps, proofs = InverseGuide(np.copy, width + 1), [np.inf], 0
-    for steps in range(MAX_STEPS):
+    for steps in range(max(FEWEST_STEPS, dear)):
         if problem.separates(point):
             break
         face = replace(point, gradient=problem.slope(point))  # while no sign changes, it is smooth
@@ -45,7 +49,8 @@ def gaussian_descent(
         step = _keeping_signs(face, guide.step(face), l1)
         descent, allowed = problem.descent(point, step), tol * point.objective
         gaps.append(gap := descent / (2 * point.objective))
-        if not gap > 0 or (steps > (1 if gap < FAR else 5) and gap > 3 * slow**2 * gaps[-3]):
+        crawling = steps > (1 if gap < FAR else 5) and gap > 3 * slow**2 * gaps[-3]
+        if not gap > 0 or (crawling and _steps_left(gaps, tol) > dear - steps / 2):
             break
         expected = proof.expected(point, descent / 2)
         if not point.rough and expected < REACH * allowed and not point.drops_a_term(step):
@@ -66,6 +71,13 @@ def gaussian_descent(
         guide.learn(following.beta - point.beta, following.gradient - point.gradient)
         point = following
     return point, False
+
+
+def _steps_left(gaps: list[float], tol: float) -> float:
+    """At the pace of the last few steps. Each alone may well go up."""
+    recent = gaps[max(1, len(gaps) - 12) :]
+    pace = math.log(max(recent) / min(recent[-3:])) / len(recent)
+    return math.log(gaps[-1] / tol * 100) / pace if pace > 0 else math.inf
 
 
 def _keeping_signs(face: Point, step: Array, l1: Array | None) -> Array:

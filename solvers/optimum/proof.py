@@ -1,5 +1,7 @@
 """Bounds on the gap, from as few rows as the gap in hand allows."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from solvers.arrays import Array
@@ -10,6 +12,7 @@ from solvers.optimum.problem import Point, Problem
 from solvers.optimum.quadratic import model_step
 from solvers.optimum.rows import StreamedRows, row_weights
 from solvers.optimum.sampling import Sample, spread_rows
+from solvers.penalties import part_of
 
 PASS_COST = 24  # of a cell in single precision, in multiplications of a Hessian
 REACH = 2  # times the planned rows still cost less than one more pass in double precision
@@ -26,37 +29,46 @@ class Proof:
     ) -> None:
         """The `needed` rows are in every Hessian."""
         self.problem, self.rows, self.needed = problem, rows, needed
-        count, width = rows.X.shape
-        # Rows beyond one a column are spare, and the bound is about count / spare times the gap.
-        # The planned ones cost about as much as one more pass.
-        self.least = max(width // 8, 64)
-        self.planned = max(self.least, min(count // 8, PASS_COST * count // width))
 
     def expected(self, point: Point, gap: float) -> float:
         """The bound that the ridge or the planned rows should give, at an estimated gap."""
-        return min(self._by_ridge(point), gap * len(self.rows.X) / self.planned)
+        return min(self._by_ridge(point), gap * len(self.rows.X) / self._plan(point)[2])
 
     def bound(self, point: Point, gap: float, allowed: float) -> float:
         """Within `allowed` only if that is proved, and infinite if the rows prove nothing."""
         if (bound := self._by_ridge(point)) <= allowed:
             bound = self._ridge_gap(point)
-        count, width = self.rows.X.shape
-        spare = max(count * gap / allowed, self.least)
-        while bound > allowed and spare <= REACH * self.planned:
-            bound = self._hessian_gap(point, width + int(1.25 * spare))
+        width, least, planned = self._plan(point)
+        spare = max(len(self.rows.X) * gap / allowed, least)
+        while bound > allowed and spare <= REACH * planned:
+            bound = self._hessian_gap(point, width + int(1.25 * spare), allowed)
             spare *= 2 * bound / allowed
         return bound
 
-    def _hessian_gap(self, point: Point, size: int) -> float:
-        curvature = Curvature.measure(self.problem, self._heavy(point, size), point, once=True)
+    def _plan(self, point: Point) -> tuple[int, int, int]:
+        """The columns of a Hessian, and its fewest and its planned spare rows.
+
+        Rows beyond one a column are spare, and the bound is about count / spare times the gap.
+        The planned ones cost about as much as one more pass.
+        """
+        count, width = self.rows.X.shape
+        used = width if self.problem.penalty.smooth else int(np.count_nonzero(point.beta)) + 1
+        least = max(used // 8, 64)
+        return used, least, max(least, min(count // 8, PASS_COST * count * width // used**2))
+
+    def _hessian_gap(self, point: Point, size: int, allowed: float) -> float:
+        problem, sample = self.problem, self._heavy(point, size)
+        if not problem.penalty.smooth:
+            problem, sample, point = _without_firm_zeros(problem, sample, point, allowed)
+        curvature = Curvature.measure(problem, sample, point, once=True)
         if curvature.below is None:
             return np.inf
-        slope = self.problem.slope(point)
+        slope = problem.slope(point)
         squared = float(slope.dot(solver_from(curvature.below)(slope)))
         # No leverage exceeds 1, so the step shifts no probability by over this share of its weight.
         if (shift := (squared / curvature.weights.min()) ** 0.5) <= 0.25:
             return float(squared / 2 / (1 - shift))
-        return duality_gap(curvature, self.problem, point)
+        return duality_gap(curvature, problem, point)
 
     def _by_ridge(self, point: Point) -> float:
         """`_ridge_gap` but for the intercept."""
@@ -85,6 +97,19 @@ class Proof:
         chosen = np.sort(np.append(chosen[order[:size]], self.needed))
         chosen = chosen[np.append(True, chosen[1:] > chosen[:-1])]  # no row may count twice
         return Sample(self.rows.subset(chosen), chosen, 1.0)
+
+
+def _without_firm_zeros(
+    problem: Problem[StreamedRows], sample: Sample, point: Point, allowed: float
+) -> tuple[Problem[StreamedRows], Sample, Point]:
+    """Leaves out each zero whose gradient no shift of the allowed divergence can bring to L1."""
+    rows = sample.rows
+    squares = sample.weights(point) @ np.square(rows.centred(slice(None)))
+    reach = np.abs(point.gradient) + np.sqrt(2 * allowed * np.append(np.inf, squares))
+    kept = np.flatnonzero((point.beta != 0) | ~(reach < problem.penalty.l1))
+    rows = StreamedRows(rows.X.take(kept[1:] - 1, axis=1), rows.flip, rows.centre[kept[1:] - 1])
+    point = replace(point, beta=point.beta[kept], gradient=point.gradient[kept])
+    return Problem(rows, part_of(problem.penalty, kept)), replace(sample, rows=rows), point
 
 
 def duality_gap(curvature: Curvature, problem: Problem[StreamedRows], point: Point) -> float:

@@ -19,6 +19,7 @@ from solvers.optimum.softmax.solve import solve_softmax
 from solvers.penalties import Penalty
 
 SMALL_CELLS = 100_000
+SMALL_HESSIAN = 1.2e7  # multiplications
 QUASI_NEWTON_TOL = 1e-11  # exact Hessians take over below this
 FAR_SCORE = 1e60  # times the floor of a probability, it is no longer a negligible loss
 
@@ -69,7 +70,7 @@ def _solve(
 ) -> Solution:
     (count, width), binary = X.shape, y.dtype.kind == "f"
     # Centring only moves the intercept, which is harmless unless the intercept is penalised.
-    streamed = X.size > SMALL_CELLS and not (binary and count < 4 * width)
+    streamed = _is_large(count, width) if binary else X.size > SMALL_CELLS
     centre = np.zeros(width)
     if not penalty.on_intercept:
         centre = _offsets(X) if streamed else typical_values(X)
@@ -99,6 +100,12 @@ def _solve(
     beta[0] -= centre.dot(beta[1:])
     doubtful = problem.doubtful or point.scores.flat[point.scores.argmin()] < -FAR_SCORE
     return Solution(beta, point.objective, converged, problem.steps, bool(doubtful))
+
+
+def _is_large(count: int, width: int) -> bool:
+    """Whether steps without exact Hessians are quicker. They need about 20 / pace of them."""
+    pace = math.log(max(count / max(width, 1), 1.5))
+    return count * width**2 * pace > SMALL_HESSIAN or count * width * min(pace / 2, 1) > SMALL_CELLS
 
 
 def _before_newton(

@@ -11,7 +11,7 @@ from solvers.optimum.factors import cholesky, is_definite, solve_positive
 from solvers.optimum.inputs import BAD_VALUES
 from solvers.optimum.softmax.rows import class_residuals
 from solvers.optimum.tall import Solution, solve_tall, stacked
-from solvers.penalties import Penalty, penalty_with
+from solvers.penalties import Penalty, part_of
 
 ROUGH_TOL = 1e-3  # enough to tell which columns are missing
 
@@ -28,11 +28,6 @@ def solve_wide(
     return solve_tall(X, y, penalty, start, tol)
 
 
-def _part_of(penalty: Penalty, chosen: np.ndarray | slice) -> Penalty:
-    l1, l2 = (None if part is None else part[chosen] for part in (penalty.l1, penalty.l2))
-    return penalty_with(l1, l2)
-
-
 def _on_working_columns(
     X: Array, y: np.ndarray, penalty: Penalty, l1: Array, start: Array | None, tol: float
 ) -> Solution:
@@ -45,7 +40,7 @@ def _on_working_columns(
     steps, aim = 0, max(tol, ROUGH_TOL)
     while True:
         part = X[:, working[1:]]
-        found = solve_tall(part, y, _part_of(penalty, working), beta[working], aim)
+        found = solve_tall(part, y, part_of(penalty, working), beta[working], aim)
         beta[working], steps = found.beta, steps + found.steps
         scores = found.beta[0] + part @ found.beta[1:]
         residuals = sigmoid(scores) - y if beta.ndim == 1 else class_residuals(scores.T, y)
@@ -76,7 +71,7 @@ def _in_row_space(
     if start is not None:
         reduced = solve_positive(kernel, centred @ start[1:]).T @ factor
         start = stacked(start[0] + centre @ start[1:], reduced.T)
-    found = solve_tall(factor, y, _part_of(penalty, slice(len(X) + 1)), start, tol)
+    found = solve_tall(factor, y, part_of(penalty, slice(len(X) + 1)), start, tol)
     coef = (solve_positive(kernel, factor @ found.beta[1:]).T @ centred).T
     expected = factor @ found.beta[1:]
     if (np.abs(centred @ coef - expected) > 1e-6 * (1 + np.abs(expected))).any():
