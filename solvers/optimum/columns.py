@@ -50,6 +50,8 @@ class Columns:
             share * count > TALL * width
             or share**2 * misfit(X[:, self._common], self.variances[self._common]) > MISFIT
         )
+        if problem.penalty.smooth and width > count:
+            self.variances *= width / count  # steps stay in the span of the rows
         self._factored: tuple[float, Operator] | None = None
 
     @cached_property

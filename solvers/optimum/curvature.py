@@ -80,7 +80,7 @@ class Curvature:
 
     def denoised(self) -> Array:
         """The matrix with its correlations shrunk as far as sampling noise explains them."""
-        gram, weights = self.gram.astype(np.float64), self.weights
+        gram, weights = self.gram.copy(), self.weights
         # Shrinking would overstate the curvature of a direction that truly has little.
         if self.sample.complete or len(gram) < 3 or not is_definite(gram, WEAKLY_CORRELATED):
             return gram

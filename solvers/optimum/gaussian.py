@@ -10,12 +10,11 @@ from solvers.optimum.columns import Columns
 from solvers.optimum.guides import InverseGuide
 from solvers.optimum.newton import discriminant_stretch
 from solvers.optimum.problem import Point, Problem
-from solvers.optimum.proof import PASS_COST, REACH, Proof
+from solvers.optimum.proof import REACH, Proof, pass_cost
 from solvers.optimum.rows import StreamedRows
 from solvers.optimum.sampling import FAR, even_sample, hessian_rows, lots
 
 FEWEST_STEPS = 40  # that are allowed, however cheap a Hessian is
-STEP_COST = 1e7  # of the calls around a pass, in multiplications of a Hessian
 SETTLED = 1e-3  # the relative gap below which the curvature no longer changes much
 
 
@@ -32,12 +31,13 @@ def gaussian_descent(
     if len(rare_rows) > 2 * size:
         return point, False
     columns, proof = Columns(problem, sample, rare, rare_rows), Proof(problem, rows, rare_rows)
-    if (l1 := problem.penalty.l1) is not None and columns.correlated:
+    l1, rank = problem.penalty.l1, min(count, width)
+    if columns.correlated and (l1 is not None or rank < width):
         return point, False
     # A sampled Hessian's step leaves about width / size of the gap, so these may leave thrice that.
     slow = min(max(3 * width / size, 0.05), 0.5)
-    # Measuring a Hessian, factoring it thrice and stepping with it costs about this many passes.
-    dear = int((min(size, count) + 2 * width) * width / (PASS_COST * count + STEP_COST / width))
+    # Going on with Hessians would cost about this many passes.
+    dear = int((2 * max(min(size, count), width) + 6 * rank) * rank**2 / pass_cost(rows))
     guide, gaps, proofs = InverseGuide(np.copy, width + 1), [np.inf], 0
     for steps in range(max(FEWEST_STEPS, dear)):
         if problem.separates(point):
@@ -50,7 +50,7 @@ def gaussian_descent(
         descent, allowed = problem.descent(point, step), tol * point.objective
         gaps.append(gap := descent / (2 * point.objective))
         crawling = steps > (1 if gap < FAR else 5) and gap > 3 * slow**2 * gaps[-3]
-        if not gap > 0 or (crawling and _steps_left(gaps, tol) > dear - steps / 2):
+        if not gap > 0 or (crawling and _steps_left(gaps, tol) > dear):
             break
         expected = proof.expected(point, descent / 2)
         if not point.rough and expected < REACH * allowed and not point.drops_a_term(step):
@@ -66,7 +66,8 @@ def gaussian_descent(
             step = _keeping_signs(face, sample.rescaled(problem, face, guide, step), l1)
         if (following := problem.advance(point, step, problem.descent(point, step))) is None:
             break
-        if gap > SETTLED and point.objective - following.objective < descent / 10:
+        poor = gap > SETTLED and point.objective - following.objective < descent / 10
+        if poor and steps >= dear // 2:
             return following, False  # the sample has missed something, such as an outlier
         guide.learn(following.beta - point.beta, following.gradient - point.gradient)
         point = following

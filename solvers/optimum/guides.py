@@ -81,6 +81,6 @@ Guide = MatrixGuide | InverseGuide
 
 
 def guide_from(hessian: Array, l1: Array | None) -> Guide:
-    return (
-        InverseGuide(solver_of(hessian), len(hessian)) if l1 is None else MatrixGuide(hessian, l1)
-    )
+    if l1 is None:
+        return InverseGuide(solver_of(hessian), len(hessian))
+    return MatrixGuide(hessian.astype(np.float64, copy=False), l1)

@@ -15,7 +15,13 @@ from solvers.optimum.sampling import Sample, spread_rows
 from solvers.penalties import part_of
 
 PASS_COST = 24  # of a cell in single precision, in multiplications of a Hessian
+PATIENCE = 8  # passes, each of which should halve the bound
+STEP_COST = 1e7  # of the calls around a pass
 REACH = 2  # times the planned rows still cost less than one more pass in double precision
+
+
+def pass_cost(rows: StreamedRows) -> float:
+    return PASS_COST * rows.X.size + STEP_COST
 
 
 class Proof:
@@ -32,17 +38,29 @@ class Proof:
 
     def expected(self, point: Point, gap: float) -> float:
         """The bound that the ridge or the planned rows should give, at an estimated gap."""
-        return min(self._by_ridge(point), gap * len(self.rows.X) / self._plan(point)[2])
+        return min(self._by_ridge(point), self._by_rows(point, gap))
 
     def bound(self, point: Point, gap: float, allowed: float) -> float:
         """Within `allowed` only if that is proved, and infinite if the rows prove nothing."""
         if (bound := self._by_ridge(point)) <= allowed:
             bound = self._ridge_gap(point)
+        if bound <= allowed or self._by_rows(point, gap) == np.inf:
+            return bound
         width, least, planned = self._plan(point)
         spare = max(len(self.rows.X) * gap / allowed, least)
         while bound > allowed and spare <= REACH * planned:
             bound = self._hessian_gap(point, width + int(1.25 * spare), allowed)
             spare *= 2 * bound / allowed
+        return bound
+
+    def _by_rows(self, point: Point, gap: float) -> float:
+        """Infinite if their Hessian costs more than the passes that the ridge's bound needs."""
+        count, (width, _, planned) = len(self.rows.X), self._plan(point)
+        bound, passes = gap * count / planned, int(width**3 / pass_cost(self.rows))
+        if width >= count or (
+            passes and self._by_ridge(point) < bound * 2 ** min(passes, PATIENCE)
+        ):
+            return np.inf
         return bound
 
     def _plan(self, point: Point) -> tuple[int, int, int]:

@@ -23,22 +23,26 @@ def descend(
     rows: StreamedRows, penalty: Penalty, warm: Array | None, cold: Array, tol: float
 ) -> tuple[Problem[StreamedRows], Point, bool]:
     """The last point and whether it is within `tol`. In any trouble it leaves the job to Newton."""
-    problem: Problem[StreamedRows] = Problem(DraftRows(rows), penalty, exact=rows)
+    problem = drafted(rows, penalty)
     sampler, point = Sampler(rows), None
     if penalty.smooth or len(rows.X) <= TALL * rows.X.shape[1]:
-        point = _first_point(problem, warm, cold)
+        point = first_point(problem, warm, cold)
         point, converged = gaussian_descent(problem, rows, point, tol)
         if converged:
             return problem, point, True
     far = warm is None and problem.steps <= 1
     sampled = _sampled_start(penalty, sampler, cold) if far else None
     if point is None or sampled is not None:
-        point = _first_point(problem, warm if sampled is None else sampled, cold)
+        point = first_point(problem, warm if sampled is None else sampled, cold)
     point, converged = _quasi_newton(problem, sampler, point, tol, certify=True)
     return problem, problem.sharpened(point, cold), converged
 
 
-def _first_point(problem: Problem[StreamedRows], warm: Array | None, cold: Array) -> Point:
+def drafted(rows: StreamedRows, penalty: Penalty) -> Problem[StreamedRows]:
+    return Problem(DraftRows(rows), penalty, exact=rows)
+
+
+def first_point(problem: Problem[StreamedRows], warm: Array | None, cold: Array) -> Point:
     point = problem.start(warm, cold)
     # What overflows in single precision may be sound.
     return point if np.isfinite(point.gradient).all() else problem.sharpened(point, cold)
@@ -121,8 +125,8 @@ def _sampled_start(penalty: Penalty, sampler: Sampler, cold: Array) -> Array | N
     # The sample's optimum is several times this far from the true one anyway.
     tol = width / rows.cold_loss(cold) / 4
     penalty, smaller = sample_penalty(penalty, rows, stride), Sampler(rows)
-    problem: Problem[StreamedRows] = Problem(DraftRows(rows), penalty, exact=rows)
-    point = _first_point(problem, _sampled_start(penalty, smaller, cold), cold)
+    problem = drafted(rows, penalty)
+    point = first_point(problem, _sampled_start(penalty, smaller, cold), cold)
     return _quasi_newton(problem, smaller, point, tol, certify=False)[0].beta
 
 

@@ -11,9 +11,10 @@ import numpy as np
 
 from solvers.arrays import Array
 from solvers.optimum.basis import OUTLYING, Balanced, independent_basis, probe, typical_values
+from solvers.optimum.gaussian import gaussian_descent
 from solvers.optimum.newton import DependentColumnsError, TwoClassModel, newton
 from solvers.optimum.problem import Loss, Point, Problem
-from solvers.optimum.quasi_newton import descend
+from solvers.optimum.quasi_newton import descend, drafted, first_point
 from solvers.optimum.rows import CopiedRows, Rows, StreamedRows
 from solvers.optimum.softmax.solve import solve_softmax
 from solvers.penalties import Penalty
@@ -37,6 +38,19 @@ def stacked(intercept: float | Array, coef: Array) -> Array:
     beta = np.empty((len(coef) + 1, *coef.shape[1:]))
     beta[0], beta[1:] = intercept, coef
     return beta
+
+
+def first_try(
+    X: Array, y: Array, penalty: Penalty, start: Array | None, tol: float
+) -> Solution | None:
+    """The answer for two classes, if it can be had without a matrix over all the columns."""
+    rows, centre = _streamed(X, 1 - 2 * y, penalty)
+    problem, cold = drafted(rows, penalty), _cold_start(y, penalty, X.shape[1])
+    point = first_point(problem, _moved(start, centre), cold)
+    point, converged = gaussian_descent(problem, rows, point, tol)
+    if not converged and not problem.separates(point := problem.sharpened(point, cold)):
+        return None
+    return _solution(problem, point, point.beta, centre, converged)
 
 
 def solve_tall(
@@ -69,21 +83,18 @@ def _solve(
     check_dependence: bool,
 ) -> Solution:
     (count, width), binary = X.shape, y.dtype.kind == "f"
-    # Centring only moves the intercept, which is harmless unless the intercept is penalised.
-    streamed = _is_large(count, width) if binary else X.size > SMALL_CELLS
-    centre = np.zeros(width)
-    if not penalty.on_intercept:
-        centre = _offsets(X) if streamed else typical_values(X)
     flip = 1 - 2 * y if binary else np.ones(count)
     rows: Rows
-    if streamed:
-        rows = _streamed(X, flip, centre)
-    elif binary:
-        rows = CopiedRows(X, flip, centre)
+    if _is_large(count, width) if binary else X.size > SMALL_CELLS:
+        rows, centre = _streamed(X, flip, penalty)
     else:
-        rows = StreamedRows(np.subtract(X, centre, order="F"), flip, np.zeros(width))
-    if start is not None:
-        start = stacked(start[0] + centre.dot(start[1:]), start[1:])
+        # Centring only moves the intercept, which is harmless unless the intercept is penalised.
+        centre = np.zeros(width) if penalty.on_intercept else typical_values(X)
+        if binary:
+            rows = CopiedRows(X, flip, centre)
+        else:
+            rows = StreamedRows(np.subtract(X, centre, order="F"), flip, np.zeros(width))
+    start = _moved(start, centre)
     problem: Problem[Loss]
     if isinstance(rows, StreamedRows) and not binary:
         problem, point, converged = solve_softmax(
@@ -97,6 +108,16 @@ def _solve(
                 two, TwoClassModel, point, tol, is_separated, check_dependence
             )
         problem, beta = two, point.beta
+    return _solution(problem, point, beta, centre, converged)
+
+
+def _moved(start: Array | None, centre: Array) -> Array | None:
+    return None if start is None else stacked(start[0] + centre.dot(start[1:]), start[1:])
+
+
+def _solution(
+    problem: Problem[Loss], point: Point, beta: Array, centre: Array, converged: bool
+) -> Solution:
     beta[0] -= centre.dot(beta[1:])
     doubtful = problem.doubtful or point.scores.flat[point.scores.argmin()] < -FAR_SCORE
     return Solution(beta, point.objective, converged, problem.steps, bool(doubtful))
@@ -104,17 +125,24 @@ def _solve(
 
 def _is_large(count: int, width: int) -> bool:
     """Whether steps without exact Hessians are quicker. They need about 20 / pace of them."""
+    if width > count:
+        return False
     pace = math.log(max(count / max(width, 1), 1.5))
     return count * width**2 * pace > SMALL_HESSIAN or count * width * min(pace / 2, 1) > SMALL_CELLS
+
+
+def _cold_start(y: Array, penalty: Penalty, width: int) -> Array:
+    cold = np.zeros(width + 1)
+    if not penalty.on_intercept:
+        positives = float(np.add.reduce(y))
+        cold[0] = math.log(positives / (len(y) - positives))
+    return cold
 
 
 def _before_newton(
     rows: Rows, y: Array, penalty: Penalty, warm: Array | None, tol: float
 ) -> tuple[Problem[Rows], Point, bool]:
-    cold = np.zeros(len(rows.centre) + 1)
-    if not penalty.on_intercept:
-        positives = float(np.add.reduce(y))
-        cold[0] = math.log(positives / (len(y) - positives))
+    cold = _cold_start(y, penalty, len(rows.centre))
     if isinstance(rows, StreamedRows):
         return descend(rows, penalty, warm, cold, max(tol, QUASI_NEWTON_TOL))
     problem = Problem(rows, penalty)
@@ -134,10 +162,11 @@ def _offsets(X: Array) -> Array:
     return offsets
 
 
-def _streamed(X: Array, flip: Array, centre: Array) -> StreamedRows:
-    """X is copied only if BLAS or precision demands it."""
+def _streamed(X: Array, flip: Array, penalty: Penalty) -> tuple[StreamedRows, Array]:
+    """The rows and the centre they use. X is copied only if BLAS or precision demands it."""
+    centre = np.zeros(X.shape[1]) if penalty.on_intercept else _offsets(X)
     if centre.any() and (np.abs(centre) > 1e3 * np.abs(probe(X) - centre).mean(axis=0)).any():
-        return StreamedRows(X - centre, flip, np.zeros_like(centre))
+        return StreamedRows(X - centre, flip, np.zeros_like(centre)), centre
     if X.itemsize not in X.strides or min(X.strides) <= 0 or not X.flags.aligned:
         X = np.ascontiguousarray(X)
-    return StreamedRows(X, flip, centre)
+    return StreamedRows(X, flip, centre), centre

@@ -10,20 +10,30 @@ from solvers.optimum.basis import typical_values
 from solvers.optimum.factors import cholesky, is_definite, solve_positive
 from solvers.optimum.inputs import BAD_VALUES
 from solvers.optimum.softmax.rows import class_residuals
-from solvers.optimum.tall import Solution, solve_tall, stacked
+from solvers.optimum.tall import (
+    QUASI_NEWTON_TOL,
+    Solution,
+    first_try,
+    solve_tall,
+    stacked,
+)
 from solvers.penalties import Penalty, part_of
 
+SMALL_KERNEL = 200  # rows, up to which a matrix over them costs less than steps without one
 ROUGH_TOL = 1e-3  # enough to tell which columns are missing
 
 
 def solve_wide(
     X: Array, y: np.ndarray, penalty: Penalty, start: Array | None, tol: float
 ) -> Solution:
+    large = y.dtype.kind == "f" and len(X) > SMALL_KERNEL and tol >= QUASI_NEWTON_TOL
+    if large and (found := first_try(X, y, penalty, start, tol)):
+        return found
     if not np.isfinite(X).all():
         raise ValueError(BAD_VALUES)
     if penalty.l1 is not None:
         return _on_working_columns(X, y, penalty, penalty.l1[1:], start, tol)
-    if penalty.l2 is not None and (found := _in_row_space(X, y, penalty, start, tol)):
+    if found := _in_row_space(X, y, penalty, start, tol):
         return found
     return solve_tall(X, y, penalty, start, tol)
 
