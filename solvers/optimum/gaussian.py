@@ -39,6 +39,7 @@ def gaussian_descent(
     # Going on with Hessians would cost about this many passes.
     dear = int((2 * max(min(size, count), width) + 6 * rank) * rank**2 / pass_cost(rows))
     guide, gaps, proofs = InverseGuide(np.copy, width + 1), [np.inf], 0
+    first = point
     for steps in range(max(FEWEST_STEPS, dear)):
         if problem.separates(point):
             break
@@ -68,10 +69,13 @@ def gaussian_descent(
             break
         poor = gap > SETTLED and point.objective - following.objective < descent / 10
         if poor and steps >= dear // 2:
-            return following, False  # the sample has missed something, such as an outlier
+            point = following
+            break  # the sample has missed something, such as an outlier
         guide.learn(following.beta - point.beta, following.gradient - point.gradient)
         point = following
-    return point, False
+    # Active sets soon grow from a sparse point, but take very long to prune a dense one.
+    dense = l1 is not None and not any(0 < gap <= SETTLED for gap in gaps)
+    return first if dense else point, False
 
 
 def _steps_left(gaps: list[float], tol: float) -> float:

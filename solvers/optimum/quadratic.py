@@ -68,10 +68,12 @@ def _move_with_signs(
         if not np.count_nonzero(refused):
             break
         active = active & ~refused
-    # Stopping all that cross at once is far quicker, when it lowers the model.
-    clipped = np.where(crossing, -point, move)
-    if clipped.dot(slope + hessian.dot(clipped) / 2) < 0:
-        return clipped, False
+    # Stopping many that cross at once is far quicker, when it lowers the model.
     reach = np.where(crossing, -point / move, np.inf)
-    first = reach <= reach.min()
-    return np.where(first, -point, reach.min() * move), False
+    lengths = np.append(np.sort(reach[crossing]), 1)
+    last = len(lengths) - 1
+    while True:
+        clipped = np.where(reach <= lengths[last], -point, lengths[last] * move)
+        if not last or clipped.dot(slope + hessian.dot(clipped) / 2) < 0:
+            return clipped, False
+        last //= 2

@@ -8,7 +8,7 @@ from solvers.optimum.curvature import Curvature
 from solvers.optimum.gaussian import gaussian_descent
 from solvers.optimum.guides import guide_from
 from solvers.optimum.problem import Point, Problem
-from solvers.optimum.proof import duality_gap
+from solvers.optimum.proof import duality_gap, pass_cost
 from solvers.optimum.rows import DraftRows, StreamedRows
 from solvers.optimum.sampling import FAR, Sampler
 from solvers.penalties import Penalty, penalty_with
@@ -91,7 +91,9 @@ def _quasi_newton(
             if sampler.norms is None or slow_guides > 2:  # outliers mostly need only new weights
                 sampler.enlarge()
             continue
-        if descent > (FAR if sampler.norms is None else FAR_FOR_OUTLIERS) * point.objective:
+        far = descent > (FAR if sampler.norms is None else FAR_FOR_OUTLIERS) * point.objective
+        # Under L1 a step of another length takes another search for the active set.
+        if far and (problem.penalty.smooth or len(step) ** 3 < pass_cost(problem.rows)):
             step = curvature.sample.rescaled(problem, point, guide, step)
             descent = problem.descent(point, step)
         if (following := problem.advance(point, step, descent)) is None:

@@ -1,4 +1,4 @@
-"""More columns than rows: a penalised optimum lies in a small subspace, so solve it there."""
+"""More columns than rows: an optimum lies in a small subspace, so solve it there."""
 
 from dataclasses import replace
 
@@ -20,14 +20,17 @@ from solvers.optimum.tall import (
 from solvers.penalties import Penalty, part_of
 
 SMALL_KERNEL = 200  # rows, up to which a matrix over them costs less than steps without one
+VERY_WIDE = 5  # columns a row, beyond which L1 is quicker on a few of them
 ROUGH_TOL = 1e-3  # enough to tell which columns are missing
 
 
 def solve_wide(
     X: Array, y: np.ndarray, penalty: Penalty, start: Array | None, tol: float
 ) -> Solution:
-    large = y.dtype.kind == "f" and len(X) > SMALL_KERNEL and tol >= QUASI_NEWTON_TOL
-    if large and (found := first_try(X, y, penalty, start, tol)):
+    count, width = X.shape
+    large = count > SMALL_KERNEL and (penalty.smooth or width <= VERY_WIDE * count)
+    roughly = y.dtype.kind == "f" and tol >= QUASI_NEWTON_TOL
+    if large and roughly and (found := first_try(X, y, penalty, start, tol)):
         return found
     if not np.isfinite(X).all():
         raise ValueError(BAD_VALUES)

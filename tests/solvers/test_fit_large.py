@@ -78,6 +78,66 @@ def test_a_proof_never_understates_the_gap(kind, l1, l2):
         assert 1 - 1e-4 < min(bounds) < 20
 
 
+@np.errstate(all="ignore")
+def test_a_proof_counts_a_zero_that_only_the_step_would_free():
+    X, y = make_data("correlated", 1500, 20, 7)
+    best, slopes = peers_optimum(X, y, 3, 0), np.r_[0, np.ones(20)]
+    rows = StreamedRows(X, 1 - 2 * y, np.zeros(20))
+    problem, judged = Problem(rows, penalty_with(3 * slopes, None)), 0
+    for held in np.flatnonzero(best[1:]):
+        # Its neighbours are moved until they hide its pull.
+        beta = np.insert(peers_optimum(np.delete(X, held, axis=1), y, 3, 0), held + 1, 0)
+        towards = np.linalg.lstsq(X * (beta[1:] != 0), X[:, held])[0] * (beta[1:] != 0)
+        for length in np.geomspace(1e-3, 0.1, 12) * np.sign(best[held + 1]):
+            point = problem.at(beta + length * np.r_[0, towards])
+            gap = point.objective - objective(X, y, 3, 0, best)
+            bound = Proof(problem, rows, np.arange(len(y))).bound(point, gap, 5 * gap)
+            assert bound >= gap * (1 - 1e-4)
+            judged += abs(point.gradient[held + 1]) < 3 and bound <= 5 * gap
+    assert judged > 10
+
+
+@pytest.mark.parametrize(("l1", "l2"), [(0, 12), (12, 0), (5, 5)])
+@pytest.mark.parametrize("shape", [(900, 400), (600, 550), (500, 900)])
+def test_square_and_wide_tables_need_no_hessian_of_all_columns(shape, l1, l2, monkeypatch):
+    X, y = make_data("plain", *shape, 7)
+    X[:, ::3] += 20
+    exact = fit(X, y, l1, l2, tol=1e-15)
+    pull = X.T @ (expit(exact.intercept + X @ exact.coef) - y) + l2 * exact.coef
+    assert pull == pytest.approx(np.clip(pull - 1e9 * exact.coef, -l1, l1), abs=1e-6)
+    monkeypatch.delattr("solvers.optimum.quasi_newton._quasi_newton")
+    monkeypatch.delattr("solvers.optimum.wide.solve_tall")
+    for start in None, fit(X, y, 2 * l1, 2 * l2):
+        found = fit(X, y, l1, l2, start=start)
+        assert found.converged and found.objective == pytest.approx(exact.objective, rel=5e-9)
+        assert found.objective == pytest.approx(objective(X, y, l1, l2, found.beta), rel=1e-12)
+
+
+@pytest.mark.parametrize("kind", ["plain", "correlated", "heavy-tails"])
+@pytest.mark.parametrize("shape", [(40, 3000), (250, 1500)])
+def test_a_wide_table_without_a_penalty_is_separated(shape, kind):
+    X, y = make_data(kind, *shape, 7)
+    found = fit(X, y)
+    assert not found.converged and np.array_equal(found.intercept + X @ found.coef > 0, y)
+
+
+def test_a_wide_table_of_low_rank_has_an_optimum():
+    X, y = make_data("plain", 250, 4, 7)
+    found = fit(X @ np.random.default_rng(0).standard_normal((4, 300)), y)
+    assert found.converged
+    assert found.objective == pytest.approx(objective(X, y, 0, 0, peers_optimum(X, y, 0, 0)))
+
+
+@pytest.mark.parametrize("bad", [np.nan, np.inf, 1e200])
+@pytest.mark.parametrize(("l1", "l2"), [(0, 0), (5, 0), (0, 5)])
+@pytest.mark.parametrize("shape", [(600, 250), (250, 600)])
+def test_bad_cells_are_refused_in_square_and_wide_tables(shape, l1, l2, bad):
+    X, y = make_data("plain", *shape, 7)
+    X[101, 77] = bad
+    with pytest.raises(ValueError, match="NaN, infinity or a value too large"):
+        fit(X, y, l1, l2)
+
+
 @pytest.mark.parametrize("score", [-20, -2, 0, 2, 8])
 @pytest.mark.parametrize("share", [-0.49, -0.01, 0.01, 0.49])
 def test_divergence_bounds_the_relative_entropy(score, share):
