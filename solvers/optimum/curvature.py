@@ -9,7 +9,7 @@ from solvers.optimum.correlation import denoised
 from solvers.optimum.factors import is_definite, lowered_factor
 from solvers.optimum.newton import NEARLY_DEPENDENT
 from solvers.optimum.problem import Point, Problem
-from solvers.optimum.redundancy import find_redundancy
+from solvers.optimum.redundancy import find_redundancy, holding
 from solvers.optimum.rows import StreamedRows
 from solvers.optimum.sampling import Sample
 
@@ -52,11 +52,8 @@ class Curvature:
                 terms = found.terms
             elif found and found.holds_in(rows):
                 terms = problem.redundant = found.terms
-        # Curvature added to the redundant terms holds them still, and changes no score of a step.
-        # Under L1 they must stay free, since the penalty is not flat where the loss is.
-        held = gram.copy()
-        if terms is not None:
-            held[terms, terms] += np.where(gram[terms, terms] > 0, gram[terms, terms], 1)
+        # Under L1 redundant terms must stay free, since the penalty is not flat where the loss is.
+        held = gram if terms is None else holding(gram, terms)
         below = None if terms is None else _resolved(problem, held)
         if (single := below is not None) and problem.penalty.absent:
             return cls(sample, weights, held, below, True)

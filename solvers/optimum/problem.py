@@ -128,7 +128,7 @@ class Problem(Generic[Data]):
             if trial.objective <= point.objective * (1 + 1e-13) + noise:
                 return trial
         length = 0.5
-        while 1e-3 < length * reach < np.inf:
+        while 1e-3 < length * reach < np.inf or (length > 0.1 and not point.rough):
             beta = point.beta + length * step
             value = self.rows.loss(point.scores + length * change) + self.penalty.value(beta)
             if value <= point.objective - SUFFICIENT_DECREASE * length * descent:

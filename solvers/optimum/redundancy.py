@@ -32,6 +32,13 @@ class Redundancy:
         return self.holds_in(rows.subset(np.flatnonzero(point.scores < FAINT)))
 
 
+def holding(gram: Array, terms: np.ndarray) -> Array:
+    """Curvature added to redundant terms holds them still, and changes no score of a step."""
+    held = gram.copy()
+    held[terms, terms] += np.where(gram[terms, terms] > 0, gram[terms, terms], 1)
+    return held
+
+
 def find_redundancy(
     rows: StreamedRows, sample: StreamedRows, weights: Array, gram: Array, margin: float
 ) -> Redundancy | None:

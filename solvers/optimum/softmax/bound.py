@@ -7,7 +7,8 @@ from solvers.optimum.curvature import SINGLE_PRECISION
 from solvers.optimum.factors import is_definite
 from solvers.optimum.newton import NEARLY_DEPENDENT
 from solvers.optimum.problem import Point, Problem
-from solvers.optimum.softmax.kronecker import Kronecker, ridge_of
+from solvers.optimum.redundancy import find_redundancy, holding
+from solvers.optimum.softmax.kronecker import Kronecker, class_covariance, ridge_of
 from solvers.optimum.softmax.rows import SoftmaxRows
 
 UNRESOLVED = 1e-5  # single precision may overstate a smaller weight many times
@@ -37,11 +38,16 @@ class GapBound:
             rows, weights = rows.subset(self.chosen), weights[self.chosen]
         self.rows, self.weights = rows, weights
         gram = rows.gram(weights)
-        between = np.diag(self.shares) - np.outer(self.shares, self.shares)
-        whole = gram if ridge is None else gram + np.diag(ridge)
-        self.usable = is_definite(whole, SINGLE_PRECISION if single else NEARLY_DEPENDENT)
+        margin = SINGLE_PRECISION if single else NEARLY_DEPENDENT
+        self.usable = is_definite(gram if ridge is None else gram + np.diag(ridge), margin)
+        if not self.usable and self.penalty.absent and single and np.isfinite(gram).all():
+            design = (problem.exact or problem.rows).design
+            sample = design if self.chosen is None else design.subset(self.chosen)
+            found = find_redundancy(design, sample, weights, gram, margin)
+            if found and found.holds_in(design):
+                self.usable = is_definite(gram := holding(gram, found.terms), margin)
         self.usable &= not single or 1e-20 < gram.diagonal().min() <= gram.max() < np.inf
-        self.below = Kronecker(between, gram, ridge, below=True)
+        self.below = Kronecker(class_covariance(self.shares), gram, ridge, below=True)
 
     def estimate(self, point: Point) -> float:
         """The bound, provided that the dual point is feasible."""

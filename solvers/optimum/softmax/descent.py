@@ -10,7 +10,7 @@ from solvers.optimum.problem import Point, Problem
 from solvers.optimum.sampling import Sampler
 from solvers.optimum.softmax.bound import GapBound
 from solvers.optimum.softmax.draft import DraftRows
-from solvers.optimum.softmax.guides import rough_inverse
+from solvers.optimum.softmax.guides import rough_inverse, uncorrelated
 from solvers.optimum.softmax.kronecker import curvatures
 from solvers.optimum.softmax.models import dense_hessian
 from solvers.optimum.softmax.rows import SoftmaxRows
@@ -20,6 +20,7 @@ STALE = 0.04  # the fall of the objective that calls for a new guide
 ROUND = 10  # steps after which a guide is replaced, if a dense one can be afforded
 # In multiplications of a Hessian: a coefficient of a row in a pass, and the rest of a step.
 CELL_COST, STEP_COST = 18, 1e7
+GUIDE_CUBES = 4  # the cost of a rough guide, in cubes of its order
 FACTORING = 3000  # the rows that a Hessian could sum while it is factored and solved with
 
 
@@ -41,9 +42,12 @@ def descend(
     size, dense = len(point.beta), False
     last_descent, steps_left = np.inf, 0.0
 
+    step_cost = CELL_COST * rows.count * size + STEP_COST
+    dear_gram = rows.count * rows.terms**2 > 0.7 * step_cost
+    known = uncorrelated(problem, rows) if dear_gram and problem.penalty.smooth else None
+
     def affords_dense() -> bool:
-        cost = (sampler.sample.size + FACTORING) * float(size) ** 2
-        cost /= CELL_COST * rows.count * size + STEP_COST
+        cost = (sampler.sample.size + FACTORING) * float(size) ** 2 / step_cost
         return not problem.penalty.smooth or (size <= largest and cost <= 1 + steps_left)
 
     for steps in range(MAX_STEPS):
@@ -54,7 +58,11 @@ def descend(
                 break
             sampler.enlarge()
             guide = None
-        if guide is None or point.objective < (1 - STALE) * measured:
+        if age >= 2 * ROUND and known is not None:
+            guide = known = None
+        # The first guide knows no slopes. A later one serves until steps have cost what it did.
+        served = steps <= 1 or known or age >= rows.terms**3 * GUIDE_CUBES // step_cost
+        if guide is None or (served and point.objective < (1 - STALE) * measured):
             sample, chances = _sample(rows, sampler, point)
             # Without slopes, every row has the same curvature and the Kronecker product is exact.
             sloped = bool(rows.by_class(point.beta)[:, 1:].any())
@@ -62,7 +70,7 @@ def descend(
             if dense:
                 guide = guide_from(dense_hessian(problem, sample, chances), problem.penalty.l1)
             else:
-                guide = InverseGuide(rough_inverse(problem, point, sample, chances), size)
+                guide = InverseGuide(rough_inverse(problem, point, sample, chances, known), size)
             measured, age = point.objective, 0
         step = guide.step(point)
         if problem.penalty.smooth:  # or rounding would shift the terms
@@ -74,7 +82,8 @@ def descend(
         steps_left = _steps_left(steps, descent / point.objective, tol)
         rate = min(descent / last_descent, 1) if steps else 1
         if certify and rate * descent <= allowed / 2 and not point.drops_a_term(step):
-            share = 1 / 6 if rows.count > 4000 + 60 * rows.terms else 1
+            enough = problem.penalty.l2 is not None or rows.count > 9 * rows.terms
+            share = 1 / 6 if rows.count > 4000 + 60 * rows.terms or (dear_gram and enough) else 1
             if bound is None:
                 bound, age = GapBound(problem, rows, point, share), 0  # too late for a new guide
             gap = bound.estimate(point) if bound.usable else np.inf

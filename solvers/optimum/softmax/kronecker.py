@@ -1,5 +1,7 @@
 """A matrix of the Hessian's shape that is quick to invert: classes ⊗ terms, plus the ridge."""
 
+from copy import copy
+
 import numpy as np
 
 from solvers.arrays import Array
@@ -18,18 +20,27 @@ class Kronecker:
     def __init__(
         self, between: Array, gram: Array, ridge: Array | None, *, below: bool = False
     ) -> None:
-        size = between.trace() / (len(between) - 1) + 1e-100
-        # Lowering the null vector's eigenvalue keeps it apart from any that is merely small.
-        values, vectors = eigenpairs(np.where(np.isfinite(between), between, 0) / size - 1)
-        values, self._classes = np.maximum(values[1:, None], 1e-14), vectors[:, 1:]
-        factor = cholesky(size * gram, 0.0 if ridge is None else ridge)
-        self._factor = factor
-        self._terms, self._values = inverse_factor(factor), values
+        self._size = between.trace() / (len(between) - 1) + 1e-100
+        self._factor = cholesky(self._size * gram, 0.0 if ridge is None else ridge)
+        self._terms = inverse_factor(self._factor)
+        self._shares: Array | float = 0.0  # of the ridge, in the curvature of each direction
+        if ridge is not None and not below:
+            self._shares = np.minimum(ridge.dot(np.square(self._terms)), 1)
+        self._classes, self._values = self._spectrum(between)
         if ridge is not None and below:
-            self._values = np.minimum(values, 1)
-        elif ridge is not None:
-            shares = np.minimum(ridge.dot(np.square(self._terms)), 1)
-            self._values = values * (1 - shares) + shares
+            self._values = np.minimum(self._values, 1)
+
+    def _spectrum(self, between: Array) -> tuple[Array, Array]:
+        # Lowering the null vector's eigenvalue keeps it apart from any that is merely small.
+        values, vectors = eigenpairs(np.where(np.isfinite(between), between, 0) / self._size - 1)
+        values = np.maximum(values[1:, None], 1e-14)
+        return vectors[:, 1:], values * (1 - self._shares) + self._shares
+
+    def with_classes(self, between: Array) -> "Kronecker":
+        """The same terms under another `between`, without factoring them again."""
+        other = copy(self)
+        other._classes, other._values = self._spectrum(between)
+        return other
 
     def leave_out(self, directions: Array) -> Array:
         """Solve only across these directions of the terms from now on. Returns a basis of them."""
@@ -47,6 +58,10 @@ class Kronecker:
 
 def ridge_of(problem: Problem[SoftmaxRows]) -> Array | None:
     return None if (l2 := problem.penalty.l2) is None else l2[: problem.rows.terms]
+
+
+def class_covariance(shares: Array) -> Array:
+    return np.diag(shares) - np.outer(shares, shares)
 
 
 def curvatures(chances: Array) -> Array:
