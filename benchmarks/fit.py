@@ -186,6 +186,8 @@ def main() -> int:
         X, y = make_data(kind, rows, width, options.seed, classes)
         for penalty in options.penalties:
             label = f"{kind} | {shape} | {classes} | {penalty}"
+            if penalty == "none" and rows < 2 * width:  # such data is separated
+                continue
             ratio, reached = compare(label, make_case(X, y, penalty), options.verbose)
             accurate &= reached
             if math.isfinite(ratio):

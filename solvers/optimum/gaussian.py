@@ -32,12 +32,14 @@ def gaussian_descent(
         return point, False
     columns, proof = Columns(problem, sample, rare, rare_rows), Proof(problem, rows, rare_rows)
     l1, rank = problem.penalty.l1, min(count, width)
-    if columns.correlated and (l1 is not None or rank < width):
-        return point, False
     # A sampled Hessian's step leaves about width / size of the gap, so these may leave thrice that.
     slow = min(max(3 * width / size, 0.05), 0.5)
     # Going on with Hessians would cost about this many passes.
     dear = int((2 * max(min(size, count), width) + 6 * rank) * rank**2 / pass_cost(rows))
+    if columns.correlated and (l1 is not None or rank < width):  # covariances are of no use there
+        if dear < FEWEST_STEPS:
+            return point, False
+        columns.correlated = False
     guide, gaps, proofs = InverseGuide(np.copy, width + 1), [np.inf], 0
     first = point
     for steps in range(max(FEWEST_STEPS, dear)):

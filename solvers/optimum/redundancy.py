@@ -48,7 +48,7 @@ def find_redundancy(
     """
     kept, solve = leading_terms(gram, margin)
     others = np.delete(np.arange(len(gram)), kept)
-    if not len(others):
+    if not len(others) or not len(kept):
         return None
     values = np.abs(np.insert(probe(sample.X) - sample.centre, 0, 1, axis=1)[:, others])
     varying = np.count_nonzero(values, axis=0)

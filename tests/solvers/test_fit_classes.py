@@ -170,6 +170,35 @@ def test_a_class_that_an_indicator_rules_out(shape, largest, monkeypatch):
     assert_optimal(X, y, 0, 0.01)
 
 
+@pytest.mark.parametrize("kind", ["collinear", "duplicated", "constant"])
+def test_exact_sums_of_columns_need_no_second_fit(kind, monkeypatch):
+    X, y = data(kind, *LARGE)
+    least = fit(X, y, tol=1e-15).objective
+    monkeypatch.delattr("solvers.optimum.tall.independent_basis")
+    found = fit(X, y)
+    assert found.converged and judged(X, y, 0, 0, found)[0] == pytest.approx(least, rel=5e-9)
+
+
+def test_a_sum_that_one_row_breaks_is_no_sum():
+    X, y = data("duplicated", *LARGE)
+    X[1234, 1] += 1
+    assert not fit(X, y).converged
+
+
+@pytest.mark.parametrize("l2", [0, 20])
+@pytest.mark.parametrize("kind", ["plain", "unscaled", "sorted"])
+def test_uncorrelated_columns_are_guided_by_their_variances(kind, l2, monkeypatch):
+    X, y = data(kind, 2500, 120, 3)
+    X += 0.5
+    exact = fit(X, y, 0, l2, tol=1e-15)
+    least, distance = judged(X, y, 0, l2, exact)
+    monkeypatch.delattr("solvers.optimum.softmax.guides.curvatures")
+    monkeypatch.delattr(solve, "newton")
+    found = fit(X, y, 0, l2)
+    assert distance < 1e-12 and found.converged
+    assert judged(X, y, 0, l2, found)[0] == pytest.approx(least, rel=5e-9)
+
+
 @pytest.mark.parametrize(("l1", "l2"), [(0, 30), (8, 0)])
 def test_many_coefficients_need_no_hessian(l1, l2):
     X, y = data("plain", 400, 250, 20)

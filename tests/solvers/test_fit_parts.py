@@ -12,7 +12,7 @@ from solvers.optimum import factors, fit
 from solvers.optimum.guides import MEMORY, InverseGuide
 from solvers.optimum.problem import Point, Problem
 from solvers.optimum.products import in_lanes, product_for
-from solvers.optimum.redundancy import Redundancy
+from solvers.optimum.redundancy import Redundancy, find_redundancy
 from solvers.optimum.rows import StreamedRows, row_losses
 from solvers.penalties import NoPenalty
 
@@ -99,3 +99,9 @@ def test_the_gradient_confirms_a_sum_only_if_no_row_breaks_it(deviation, score):
     point = Problem(rows, NoPenalty()).at(np.array([0, 0, 0, 0, 1.0, 0]))
     total = Redundancy(np.array([3]), np.array([0, -1, -1, 1.0, 0, 0]))
     assert total.holds_at(point, rows) == total.holds_in(rows) == (not deviation)
+
+
+@np.errstate(all="ignore")
+def test_rows_of_no_weight_show_no_redundancy():
+    rows = StreamedRows(np.zeros((9, 3)), np.ones(9), np.zeros(3))
+    assert find_redundancy(rows, rows, np.zeros(9), np.zeros((4, 4)), 1e-4) is None
