@@ -1,4 +1,4 @@
-"""Chooses the layout, the centre, the start and the iteration for all the columns of X at once.
+"""Chooses the start and the iteration for all the columns of X at once.
 
 Two classes have y as floats and β as a vector. More have y as integers and a column of β for each.
 """
@@ -12,15 +12,14 @@ import numpy as np
 from solvers.arrays import Array
 from solvers.optimum.basis import OUTLYING, Balanced, independent_basis, probe, typical_values
 from solvers.optimum.gaussian import gaussian_descent
+from solvers.optimum.layout import laid_out, streamed
 from solvers.optimum.newton import DependentColumnsError, TwoClassModel, newton
 from solvers.optimum.problem import Loss, Point, Problem
 from solvers.optimum.quasi_newton import descend, drafted, first_point
-from solvers.optimum.rows import CopiedRows, Rows, StreamedRows
+from solvers.optimum.rows import Rows, StreamedRows
 from solvers.optimum.softmax.solve import solve_softmax
 from solvers.penalties import Penalty
 
-SMALL_CELLS = 100_000
-SMALL_HESSIAN = 1.2e7  # multiplications
 QUASI_NEWTON_TOL = 1e-11  # exact Hessians take over below this
 FAR_SCORE = 1e60  # times the floor of a probability, it is no longer a negligible loss
 
@@ -44,11 +43,13 @@ def first_try(
     X: Array, y: Array, penalty: Penalty, start: Array | None, tol: float
 ) -> Solution | None:
     """The answer for two classes, if it can be had without a matrix over all the columns."""
-    rows, centre = _streamed(X, 1 - 2 * y, penalty)
+    rows, centre = streamed(X, 1 - 2 * y, penalty)
     problem, cold = drafted(rows, penalty), _cold_start(y, penalty, X.shape[1])
     point = first_point(problem, _moved(start, centre), cold)
     point, converged = gaussian_descent(problem, rows, point, tol)
-    if not converged and not problem.separates(point := problem.sharpened(point, cold)):
+    if problem.separates(point):
+        point = problem.sharpened(point, cold)
+    if not converged and not problem.separates(point):
         return None
     return _solution(problem, point, point.beta, centre, converged)
 
@@ -82,25 +83,14 @@ def _solve(
     is_separated: Callable[[], bool],
     check_dependence: bool,
 ) -> Solution:
-    (count, width), binary = X.shape, y.dtype.kind == "f"
-    flip = 1 - 2 * y if binary else np.ones(count)
-    rows: Rows
-    if _is_large(count, width) if binary else X.size > SMALL_CELLS:
-        rows, centre = _streamed(X, flip, penalty)
-    else:
-        # Centring only moves the intercept, which is harmless unless the intercept is penalised.
-        centre = np.zeros(width) if penalty.on_intercept else typical_values(X)
-        if binary:
-            rows = CopiedRows(X, flip, centre)
-        else:
-            rows = StreamedRows(np.subtract(X, centre, order="F"), flip, np.zeros(width))
+    rows, centre = laid_out(X, y, penalty)
     start = _moved(start, centre)
     problem: Problem[Loss]
-    if isinstance(rows, StreamedRows) and not binary:
+    if isinstance(rows, StreamedRows) and y.dtype.kind != "f":
         problem, point, converged = solve_softmax(
             rows, y, penalty, start, tol, is_separated, check_dependence
         )
-        beta = point.beta.reshape(-1, width + 1).T
+        beta = point.beta.reshape(-1, X.shape[1] + 1).T
     else:
         two, point, converged = _before_newton(rows, y, penalty, start, tol)
         if not converged or tol < QUASI_NEWTON_TOL:
@@ -123,14 +113,6 @@ def _solution(
     return Solution(beta, point.objective, converged, problem.steps, bool(doubtful))
 
 
-def _is_large(count: int, width: int) -> bool:
-    """Whether steps without exact Hessians are quicker. They need about 20 / pace of them."""
-    if width > count:
-        return False
-    pace = math.log(max(count / max(width, 1), 1.5))
-    return count * width**2 * pace > SMALL_HESSIAN or count * width * min(pace / 2, 1) > SMALL_CELLS
-
-
 def _cold_start(y: Array, penalty: Penalty, width: int) -> Array:
     cold = np.zeros(width + 1)
     if not penalty.on_intercept:
@@ -147,26 +129,3 @@ def _before_newton(
         return descend(rows, penalty, warm, cold, max(tol, QUASI_NEWTON_TOL))
     problem = Problem(rows, penalty)
     return problem, problem.start(warm, cold), False
-
-
-def _offsets(X: Array) -> Array:
-    """The typical values of the columns that lie well off zero, and 0 for the others."""
-    some, offsets = probe(X), np.zeros(X.shape[1])
-    positives = np.add.reduce(some > 0, dtype=np.int8)
-    if (one_sided := np.abs(positives - len(some) / 2) > len(some) / 4).any():
-        some = some[:, one_sided]
-        middles = typical_values(some)
-        offsets[one_sided] = np.where(
-            np.abs(middles) > np.abs(some - middles).mean(axis=0), middles, 0
-        )
-    return offsets
-
-
-def _streamed(X: Array, flip: Array, penalty: Penalty) -> tuple[StreamedRows, Array]:
-    """The rows and the centre they use. X is copied only if BLAS or precision demands it."""
-    centre = np.zeros(X.shape[1]) if penalty.on_intercept else _offsets(X)
-    if centre.any() and (np.abs(centre) > 1e3 * np.abs(probe(X) - centre).mean(axis=0)).any():
-        return StreamedRows(X - centre, flip, np.zeros_like(centre)), centre
-    if X.itemsize not in X.strides or min(X.strides) <= 0 or not X.flags.aligned:
-        X = np.ascontiguousarray(X)
-    return StreamedRows(X, flip, centre), centre
