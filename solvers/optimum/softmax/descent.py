@@ -17,6 +17,7 @@ from solvers.optimum.softmax.rows import SoftmaxRows
 
 MAX_STEPS = 120
 STALE = 0.04  # the fall of the objective that calls for a new guide
+STALE_AFTER_ROUND = 1e-3
 ROUND = 10  # steps after which a guide is replaced, if a dense one can be afforded
 # In multiplications of a Hessian: a coefficient of a row in a pass, and the rest of a step.
 CELL_COST, STEP_COST = 18, 1e7
@@ -62,7 +63,8 @@ def descend(
             guide = known = None
         # The first guide knows no slopes. A later one serves until steps have cost what it did.
         served = steps <= 1 or known or age >= rows.terms**3 * GUIDE_CUBES // step_cost
-        if guide is None or (served and point.objective < (1 - STALE) * measured):
+        stale = STALE if age < ROUND or known else STALE_AFTER_ROUND
+        if guide is None or (served and point.objective < (1 - stale) * measured):
             sample, chances = _sample(rows, sampler, point)
             # Without slopes, every row has the same curvature and the Kronecker product is exact.
             sloped = bool(rows.by_class(point.beta)[:, 1:].any())
