@@ -35,7 +35,7 @@ SHAPES_OF = {
     "correlated": (HARD_SHAPE, "30000x120"),
     "collinear": (HARD_SHAPE, "20000x300"),
 }
-CLASS_SHAPES = ("1000x10", "1000x50", "20000x20", "300000x50")
+CLASS_SHAPES = ("1000x10", "1000x50", "20000x20", "5000x200", "300000x50")
 CLASS_KINDS = ("plain", "correlated", "heavy-tails")
 PENALTIES = ("none", "l2", "l1")
 MOST_ITERATIONS = 4096
