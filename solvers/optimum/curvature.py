@@ -53,10 +53,11 @@ class Curvature:
             elif found and found.holds_in(rows):
                 terms = problem.redundant = found.terms
         # Under L1 redundant terms must stay free, since the penalty is not flat where the loss is.
-        held = gram if terms is None else holding(gram, terms)
-        below = None if terms is None else _resolved(problem, held)
-        if (single := below is not None) and problem.penalty.absent:
-            return cls(sample, weights, held, below, True)
+        if terms is not None:
+            below = _resolved(problem, held := holding(gram, terms))
+            if below is not None and problem.penalty.absent:
+                return cls(sample, weights, held, below, True)
+        single = below is not None
         gram = sample.rows.gram(weights)
         below = lowered_factor(problem.with_ridge(gram.copy()), NEARLY_DEPENDENT)
         return cls(sample, weights, gram, below, single)

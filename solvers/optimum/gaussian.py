@@ -70,11 +70,10 @@ def gaussian_descent(
         if (following := problem.advance(point, step, problem.descent(point, step))) is None:
             break
         poor = gap > SETTLED and point.objective - following.objective < descent / 10
-        if poor and steps >= dear // 2:
-            point = following
-            break  # the sample has missed something, such as an outlier
         guide.learn(following.beta - point.beta, following.gradient - point.gradient)
         point = following
+        if poor and steps >= dear // 2:
+            break  # the sample has missed something, such as an outlier
     # Active sets soon grow from a sparse point, but take very long to prune a dense one.
     dense = l1 is not None and not any(0 < gap <= SETTLED for gap in gaps)
     return first if dense else point, False

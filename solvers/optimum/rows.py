@@ -20,7 +20,7 @@ from solvers.optimum.products import product_for
 BLOCK_CELLS = 2**17
 THREADED_CELLS = 2**19
 LONG_ROW = 32
-FEW_LOGS = 2000
+FEW_LOGS = 2000  # up to which halving their number costs more than it saves
 CLEARLY_RIGHT = 1e-3  # a margin that rounding cannot fake
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from solvers.arrays import Array
 from solvers.optimum.guides import InverseGuide, guide_from
 from solvers.optimum.problem import Point, Problem
+from solvers.optimum.proof import STEP_COST
 from solvers.optimum.sampling import Sampler
 from solvers.optimum.softmax.bound import GapBound
 from solvers.optimum.softmax.draft import DraftRows
@@ -17,10 +18,9 @@ from solvers.optimum.softmax.rows import SoftmaxRows
 
 MAX_STEPS = 120
 STALE = 0.04  # the fall of the objective that calls for a new guide
-STALE_AFTER_ROUND = 1e-3
+STALE_AFTER_ROUND = 1e-3  # the same, for a guide that has given a round of steps
 ROUND = 10  # steps after which a guide is replaced, if a dense one can be afforded
-# In multiplications of a Hessian: a coefficient of a row in a pass, and the rest of a step.
-CELL_COST, STEP_COST = 18, 1e7
+CELL_COST = 18  # of a coefficient of a row in a pass, in multiplications of a Hessian
 GUIDE_CUBES = 4  # the cost of a rough guide, in cubes of its order
 FACTORING = 3000  # the rows that a Hessian could sum while it is factored and solved with
 

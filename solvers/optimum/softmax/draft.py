@@ -20,7 +20,7 @@ class DraftRows(SoftmaxRows):
 
     @classmethod
     def of(cls, rows: SoftmaxRows) -> "DraftRows":
-        # Transposing long rows would cost more than it saves.
+        # Transposing long rows would cost more than it saves, and X by columns needs none.
         long_rows = rows.terms >= LONG_ROW and not rows.design.X.flags.f_contiguous
         order: Literal["C", "F"] = "F" if long_rows else "C"
         columns = np.empty((rows.terms, rows.count), cls.precision, order)
